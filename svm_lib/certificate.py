@@ -67,12 +67,12 @@ def certify(
     # A slack that is mere rounding is charged at alpha, or a huge C would magnify it.
     price = np.where(slack <= ROUNDING * problem.unit, alpha, u)
     primal = w_squared / 2 + price @ slack + problem.delta * b
-    if (problem.p == -1).all() and slack.max() < 1:
+    if slack.max() < 1 and (problem.p == -1).all():
         # A separating (w, b) can be stretched until no point needs slack.
         primal = min(primal, w_squared / 2 / (1 - slack.max()) ** 2)
 
     total = np.abs(alpha).sum() or 1.0
-    violation = np.max(
+    violation = np.array(
         [
             (slack * (alpha < u)).max() / problem.unit,  # Only alpha = C may have slack.
             (room * (alpha > 0)).max() / problem.unit,  # Only alpha = 0 may have room to spare.
@@ -80,12 +80,13 @@ def certify(
             abs(coef.sum() - problem.delta) / total,
             gram.drift(weights, problem.by_row(coef)),
         ]
-    )
+    ).max()
     gap = primal - dual
     # A one-class objective can be exactly zero, so it is not a scale by itself.
     scale = max(abs(primal), abs(dual), problem.delta * problem.unit)
     relative_gap = gap / scale if 0 < scale < np.inf else gap
-    optimal = bool(np.maximum(violation, abs(relative_gap)) <= max(tol, ROUNDING))
+    allowed = max(tol, ROUNDING)
+    optimal = bool(violation <= allowed and abs(relative_gap) <= allowed)
     return Certificate(
         float(primal), float(dual), float(gap), float(relative_gap), float(violation), optimal
     )

@@ -86,14 +86,14 @@ class DualProblem:
     def clipped(self, coef: Vector) -> Vector:
         return np.minimum(np.maximum(coef, self.lower), self.upper)  # Quicker than np.clip.
 
-    def made_feasible(self, coef: Vector, wishes: Vector) -> Vector:
+    def made_feasible(self, coef: Vector) -> Vector:
         """`coef` moved into its box and onto Σ coef = delta, the keenest points moving first."""
         coef = self.clipped(coef)
         shortfall = self.delta - coef.sum()
         if abs(shortfall) <= 1e-14 * np.abs(coef).sum():
             return coef
-        direction = np.sign(shortfall)
-        order = np.argsort(-direction * wishes, kind="stable")
+        wishes = self.wishes(self.gram.scores(self.weights(coef)))
+        order = np.argsort(-np.sign(shortfall) * wishes, kind="stable")
         end = (self.upper if shortfall > 0 else self.lower)[order]
         room = np.abs(end - coef[order])
         filled = np.searchsorted(np.cumsum(room), abs(shortfall))

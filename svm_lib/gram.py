@@ -9,7 +9,16 @@ from svm_lib.resources import in_parallel, pieces
 
 Selection = Indices | slice
 EVERY = slice(None)
-BAND = 150  # Rows of a stored matrix that are computed together.
+BAND = 200  # Rows of a stored matrix that are computed together.
+MIRROR_FEATURES = 30  # With fewer, an entry is quicker to compute again than to copy.
+
+
+def combination(coef: Vector, rows: Matrix) -> Vector:
+    """coef @ rows. If few rows count, it is quicker to copy those than to read them all."""
+    if 4 * np.count_nonzero(coef) > len(coef):
+        return coef @ rows
+    (support,) = (coef != 0).nonzero()
+    return coef[support] @ rows[support]
 
 
 class Gram:
@@ -32,30 +41,33 @@ class Gram:
     @cached_property
     def size(self) -> float:
         """A typical entry of K: the mean squared length of a point in feature space."""
-        return float(self.diagonal.mean()) or 1.0
+        return float(self.diagonal.sum()) / len(self) or 1.0
 
     def block(self, rows: Selection, columns: Selection) -> Matrix:
         return self.kernel.block(self.data[rows], self.data[columns])
 
     def take(self, rows: Indices) -> "Gram":
-        return gram_of(self.kernel, self.data[rows])
+        return gram_of(self.kernel, self.data.take(rows, axis=0))
 
     def stored(self) -> "Gram":
         """The same matrix computed once and held whole."""
-        if len(self) <= 3 * BAND:
+        if len(self) <= 2.5 * BAND:
             return StoredGram(self.block(EVERY, EVERY))
-        K = np.empty((len(self), len(self)))
+        K = np.empty((len(self), len(self)), self.data.dtype)
 
         def fill(band: slice) -> None:
-            part = K[band, : band.stop] = self.block(band, slice(band.stop))
-            K[: band.start, band] = part[:, : band.start].T  # By symmetry, at half the cost.
+            if self.data.shape[1] < MIRROR_FEATURES:
+                K[band] = self.block(band, EVERY)
+            else:
+                part = K[band, : band.stop] = self.block(band, slice(band.stop))
+                K[: band.start, band] = part[:, : band.start].T
 
         in_parallel(fill, pieces(len(self), BAND)[::-1])
         return StoredGram(K)
 
     def rounded(self) -> "Gram":
         """The same matrix in single precision, where that is safe."""
-        is_safe = self.kernel.survives_rounding(self.data)
+        is_safe = self.kernel.survives_rounding(self.data, self.diagonal)
         return Gram(self.kernel, self.data.astype(np.float32)) if is_safe else self
 
     def weights(self, coef: Vector) -> Vector:
@@ -63,7 +75,7 @@ class Gram:
 
     def scores(self, weights: Vector) -> Vector:
         """w · φ(x) for every row."""
-        support = np.flatnonzero(weights != 0)
+        (support,) = (weights != 0).nonzero()
         return self.kernel.sums(weights[support], self.data[support], self.data)
 
     def squared_norm(self, weights: Vector, scores: Vector) -> float:
@@ -79,9 +91,7 @@ class LinearGram(Gram):
     """K = X Xᵀ. Here the weights are w itself, which stays exact when huge alphas cancel."""
 
     def weights(self, coef: Vector) -> Vector:
-        support = np.flatnonzero(coef != 0)
-        is_sparse = 8 * len(support) < len(coef)
-        return coef[support] @ self.data[support] if is_sparse else coef @ self.data
+        return combination(coef, self.data)
 
     def scores(self, weights: Vector) -> Vector:
         return self.data @ weights
@@ -124,8 +134,7 @@ class StoredGram(Gram):
         return self
 
     def scores(self, weights: Vector) -> Vector:
-        support = np.flatnonzero(weights != 0)
-        return weights[support] @ self.data[support]
+        return combination(weights, self.data)
 
 
 def gram_of(kernel: Kernel, prepared: Matrix) -> Gram:

@@ -1,6 +1,8 @@
 """The kernels. Each computes a block of K from one matrix product."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,13 @@ def squared_norms(X: Matrix) -> Vector:
     return np.einsum("ij,ij->i", X, X)
 
 
+@cache
+def quick_exp() -> Callable[[Matrix], Matrix]:
+    from svm_lib.exponential import exp_in_place  # Imports numba, so not before it is needed.
+
+    return exp_in_place
+
+
 @dataclass(frozen=True)
 class Kernel:
     """The linear kernel, a · b. The others change how rows are prepared and multiplied."""
@@ -34,9 +43,9 @@ class Kernel:
     def diagonal(self, A: Matrix) -> Vector:
         return squared_norms(A)
 
-    def survives_rounding(self, A: Matrix) -> bool:
+    def survives_rounding(self, A: Matrix, diagonal: Vector) -> bool:
         """Would single precision keep about five digits of K?"""
-        return bool(1e-12 < self.diagonal(A).max() < 1e12)
+        return bool(1e-12 < diagonal.max() < 1e12)
 
     def __call__(self, A: Matrix, B: Matrix) -> Matrix:
         """The matrix of k(a, b) for every row a of A and b of B."""
@@ -99,14 +108,12 @@ class RBF(Kernel):
         exponents = swapped @ B.T
         if not self.compiled:
             return np.exp(exponents, out=exponents)
-        from svm_lib.exponential import exp_in_place  # Imports numba.
-
-        return exp_in_place(exponents)
+        return quick_exp()(exponents)
 
     def diagonal(self, A: Matrix) -> Vector:
         return np.ones(len(A))
 
-    def survives_rounding(self, A: Matrix) -> bool:
+    def survives_rounding(self, A: Matrix, diagonal: Vector) -> bool:
         return bool(A[:, -2].min() > -300)
 
 
@@ -122,7 +129,7 @@ class NarrowRBF(Kernel):
     def diagonal(self, A: Matrix) -> Vector:
         return np.ones(len(A))
 
-    def survives_rounding(self, A: Matrix) -> bool:
+    def survives_rounding(self, A: Matrix, diagonal: Vector) -> bool:
         return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from threading import Lock
+from threading import Lock, local
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -21,6 +21,7 @@ TILE_ENTRIES = 2**17  # A block this size stays in the processor's cache while w
 MOST_THREADS = 4  # Beyond this, threads mostly queue for Python's interpreter lock.
 
 _blas_is_held = Lock()
+_this_thread = local()
 
 
 def require_memory(needed: float, purpose: str, instead: str) -> None:
@@ -53,23 +54,33 @@ def own_threads() -> Iterator[None]:
     if not _blas_is_held.acquire(blocking=False):
         yield
         return
+    before = []
     try:
-        with _blas()[0].limit(limits=1):
-            yield
+        for library in _blas()[0].lib_controllers:
+            before.append((library, library.num_threads))
+            library.set_num_threads(1)
+        yield
     finally:
+        for library, threads in before:
+            library.set_num_threads(threads)
         _blas_is_held.release()
 
 
 def in_parallel(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`job` on every item. The caller works too, so calls can nest and Ctrl-C is heard."""
-    if len(items) < 2:
+    """`job` on every item. The caller works too, so that Ctrl-C is heard."""
+    # Within another call's job, the other cores are busy already.
+    if len(items) < 2 or getattr(_this_thread, "has_job", False):
         return [job(item) for item in items]
     waiting = enumerate(items)
     results: dict[int, Result] = {}
 
     def work() -> None:
-        for position, item in waiting:
-            results[position] = job(item)
+        _this_thread.has_job = True
+        try:
+            for position, item in waiting:
+                results[position] = job(item)
+        finally:
+            _this_thread.has_job = False
 
     helpers = [_pool(os.getpid()).submit(work) for _ in range(min(_blas()[1], len(items)) - 1)]
     try:

@@ -76,7 +76,10 @@ class BaseSVM(BaseEstimator):
         if validation.is_clean(X, 2, "d") and (
             y is NO_TARGET or (validation.is_clean(y, 1, "?ilqd") and len(y) == len(X))
         ):
-            return validate_data(self, X, y, reset=reset, skip_check_array=True)
+            if not reset:
+                return validate_data(self, X, reset=False, skip_check_array=True)
+            self.n_features_in_ = X.shape[1]
+            return X if y is NO_TARGET else (X, y)
         read = validate_data(self, X, y, reset=reset, dtype=np.float64, accept_sparse="csr")
         return validation.dense(read) if y is NO_TARGET else (validation.dense(read[0]), read[1])
 
@@ -86,7 +89,7 @@ class BaseSVM(BaseEstimator):
             if X.shape[0] != X.shape[1]:
                 raise ValueError(f"A precomputed kernel must be a square matrix; got {X.shape}.")
             return StoredGram(validation.check_kernel_matrix(X[np.ix_(kept, kept)]))
-        if not np.array_equal(kept, np.arange(len(X))):
+        if len(kept) < len(X) or (kept[1:] < kept[:-1]).any():
             X, weight = X[kept], weight[kept]
         if callable(self.kernel):
             K = validation.call_kernel(self.kernel, X, X)

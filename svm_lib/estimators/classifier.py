@@ -148,7 +148,7 @@ class SVMClassifier(ClassifierMixin, BaseSVM):
     ) -> tuple[list[Solution], list[Run], Matrix]:
         """Solve every pair of classes. Row r of the result holds each point's r-th rival."""
         names, settings = self.classes_, self._run()
-        if len(names) > 2 and self.kernel != "linear" and len(gram) <= solvers.STORED_ROWS:
+        if len(names) > 2 and self.kernel != "linear" and solvers.is_worth_storing(gram):
             gram = gram.stored()  # Each class's own block serves all of its pairs.
         dual_coef = np.zeros((len(names) - 1, len(labels)))
 

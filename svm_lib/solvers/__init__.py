@@ -6,7 +6,7 @@ import numpy as np
 
 from svm_lib.certificate import Solution, conclude
 from svm_lib.dual import DualProblem, classification
-from svm_lib.gram import LinearGram
+from svm_lib.gram import Gram, LinearGram
 from svm_lib.kernels import Vector
 from svm_lib.resources import require_memory
 from svm_lib.separability import refuse_meeting_hulls, refuse_overlap
@@ -21,6 +21,12 @@ SMO_STEPS_PER_VARIABLE = 500
 RESCUE_WORK_PER_STEP = 4000  # One SMO step costs as much as this much of every Newton step.
 EASY_STIFFNESS = 1e6  # A larger C is reached in stages, each starting from the one before.
 STAGE = 1e3
+
+
+def is_worth_storing(gram: Gram) -> bool:
+    """With many features most rows end up as support vectors, so all of K will be needed."""
+    n, d = gram.data.shape
+    return n <= max(EXACT_ROWS, min(STORED_ROWS, 4 * d))
 
 
 def plan(problem: DualProblem, run: Run) -> list[str]:
@@ -79,23 +85,25 @@ def by_smo(problem: DualProblem, run: Run, has_rescue: bool) -> Solution:
     from svm_lib.solvers import working_set  # Imports numba, which most linear fits never need.
 
     (n, d), variables = problem.gram.data.shape, len(problem.s)
-    is_linear, is_small = isinstance(problem.gram, LinearGram), n <= EXACT_ROWS
-    easy = problem.softened(EASY_STIFFNESS)
-    # With many features most rows end up as support vectors, so all of K will be needed.
-    if n <= 2 * working_set.WORKING_SET or n <= min(STORED_ROWS, 4 * d):
-        easy = replace(easy, gram=easy.gram.stored())
-        problem = problem if is_linear else replace(problem, gram=easy.gram)
+    is_linear = isinstance(problem.gram, LinearGram)
+    is_stored = is_worth_storing(problem.gram)
+    searched = replace(problem, gram=problem.gram.stored()) if is_stored else problem
+    problem, easy = problem if is_linear else searched, searched.softened(EASY_STIFFNESS)
 
     steps = SMO_STEPS_PER_VARIABLE * max(variables, 200)
     if has_rescue:
         # SMO crawls when C is large or K ill conditioned. Give it as long as the rescue would take.
         rescue = variables * (min(d, variables) ** 2 if is_linear else variables**2 / 3)
         steps = min(steps, int(max(rescue / RESCUE_WORK_PER_STEP, 30 * variables)))
-    solution = working_set.solve(easy, run, steps if run.max_iter < 0 else run.max_iter)
+    search = working_set.Search(easy, run, steps if run.max_iter < 0 else run.max_iter)
+    if n <= EXACT_ROWS:
+        search.descend()
+        return finish_in_stages(problem, search.coef, run)
 
+    solution = search.certified()
     has_arrived, is_softened = solution.certificate.optimal, easy.u is not problem.u
     needs_stages = is_softened and (np.abs(solution.coef) == easy.u).any()
-    if is_small or (needs_stages if has_arrived else not has_rescue):
+    if needs_stages if has_arrived else not has_rescue:
         return finish_in_stages(problem, solution.coef, run)
     is_concluded = not is_softened and easy.gram is problem.gram
     return solution if is_concluded else conclude(problem, solution.coef, run.tol)

@@ -14,6 +14,10 @@ ROUND_OVERHEAD = 1e7
 MOST_FREE = 4000
 
 
+def average(values: Vector) -> float:
+    return values.sum() / len(values)  # A third of the time of .mean() on a short vector.
+
+
 def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector]:
     """Improve nearly optimal coefficients until they are exact. Returns them and their weights.
 
@@ -22,7 +26,7 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
     freed. The objective never rises, so running out of rounds loses nothing.
     """
     gram, rows, lower, upper = problem.gram, problem.rows, problem.lower, problem.upper
-    coef = problem.made_feasible(coef, problem.wishes(gram.scores(problem.weights(coef))))
+    coef = problem.made_feasible(coef)
     weights = problem.weights(coef)
     scores = gram.scores(weights)
     is_free = problem.is_free(coef)
@@ -35,13 +39,11 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
         if floor - ceiling <= noise:
             break
         if not blocked:
-            b = wishes[is_free].mean() if is_free.any() else (floor + ceiling) / 2
-            urge = np.where(coef < upper, wishes - b, 0).clip(0)
-            urge += np.where(coef > lower, b - wishes, 0).clip(0)
-            keenest = urge.argmax()
+            urge = wishes - (average(wishes[is_free]) if is_free.any() else (floor + ceiling) / 2)
+            keenest = np.maximum(urge * (coef < upper), -urge * (coef > lower)).argmax()
             idle_rounds = idle_rounds + 1 if is_free[keenest] else 0
             is_free[keenest] = True
-        free = np.flatnonzero(is_free)
+        (free,) = is_free.nonzero()
         width = gram.data.shape[1]
         is_crowded = isinstance(gram, LinearGram) and len(free) > 2 * width + 200
         if len(free) > MOST_FREE and not is_crowded:
@@ -55,10 +57,10 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
         else:
             solve = dense_solver(gram.block(rows[free], rows[free]), 20 * EPSILON * size)
             work += len(free) ** 3 / 3 + 50 * len(coef) * len(free)
-        step, _ = solve(wishes[free] - wishes[free].mean(), 0.0)
-        step -= step.mean()  # Rounding must not change Σ coef.
+        step, _ = solve(wishes[free] - average(wishes[free]), 0.0)
+        step -= average(step)  # Rounding must not change Σ coef.
         wall = np.where(step > 0, upper[free], lower[free])
-        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        with np.errstate(all="ignore"):
             allowed = np.where(step != 0, (wall - coef[free]) / step, np.inf)
         first = allowed.argmin()
         blocked = allowed[first] < 1

@@ -2,36 +2,61 @@
 
 All arrays are in the signed form of `svm_lib.dual`: coef = y∘alpha lies between lower and upper,
 and wishes = target - K coef is minus the gradient.
+
+No loop over the points has a branch, so the processor can take four or eight points at once.
 """
 
 import numpy as np
-from numba import njit
 
-from svm_lib.kernels import Indices, Matrix, Vector
+from svm_lib.compiled import NOBODY, as_integer, compiled, position, ranked, spare_bits
+from svm_lib.kernels import Matrix, Vector
 from svm_lib.solvers.settings import PairSelector
-
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
 
 FLAT = 1e-200  # Stands in for a curvature of zero, so that the step runs on to a bound.
 
 
 @compiled
+def keenest(wishes: Vector, coef: Vector, wall: Vector, direction: float) -> int:
+    """The point keenest to rise (direction 1) or fall (-1) to its wall, or -1 if none can."""
+    n, top = len(coef), NOBODY
+    for k in range(n):
+        urge = as_integer(direction * wishes[k])
+        top = max(top, urge if direction * coef[k] < direction * wall[k] else NOBODY)
+    first = n
+    for k in range(n):
+        is_top = as_integer(direction * wishes[k]) == top
+        first = min(first, k if is_top & (direction * coef[k] < direction * wall[k]) else n)
+    return first if first < n else -1
+
+
+@compiled
 def second_order_pair(
-    K: Matrix, wishes: Vector, coef: Vector, lower: Vector, upper: Vector
+    K: Matrix,
+    wishes: Vector,
+    coef: Vector,
+    lower: Vector,
+    upper: Vector,
+    diagonal: Vector | None = None,
 ) -> tuple[int, int]:
     """i is the point keenest to rise. j is the partner whose fall would gain the most."""
-    # & rather than `and` leaves one rarely taken branch, which halves the time of each loop.
-    i, highest = -1, -np.inf
+    i = keenest(wishes, coef, upper, 1.0)
+    K_i, K_kk = K[i], diagonal_of(K) if diagonal is None else diagonal
+    best, spare = NOBODY, spare_bits(len(coef))
     for k in range(len(coef)):
-        if (wishes[k] > highest) & (coef[k] < upper[k]):
-            i, highest = k, wishes[k]
-    j, best_gain, K_i = -1, 0.0, K[i]
-    for k in range(len(coef)):
-        slope = highest - wishes[k]
-        curvature = K_i[i] + K[k, k] - 2 * K_i[k]
-        if (slope > 0) & (slope**2 > best_gain * curvature) & (coef[k] > lower[k]):
-            j, best_gain = k, slope**2 / max(curvature, FLAT)
-    return i, j
+        slope = wishes[i] - wishes[k]
+        curvature = max(K_kk[i] + K_kk[k] - 2 * K_i[k], FLAT)
+        gain = ranked(slope**2 / curvature, k, spare)
+        best = max(best, gain if (slope > 0) & (coef[k] > lower[k]) else NOBODY)
+    return i, position(best, spare)
+
+
+@compiled
+def diagonal_of(K: Matrix) -> Vector:
+    """The diagonal side by side in memory, where it is much quicker to read."""
+    diagonal = np.empty(len(K))
+    for k in range(len(K)):
+        diagonal[k] = K[k, k]
+    return diagonal
 
 
 @compiled
@@ -50,14 +75,18 @@ def pair_step(
 
 
 @compiled
+def floor_and_ceiling(
+    wishes: Vector, coef: Vector, lower: Vector, upper: Vector
+) -> tuple[float, float]:
+    """The highest wish that can rise, and the lowest that can fall."""
+    i, j = keenest(wishes, coef, upper, 1.0), keenest(wishes, coef, lower, -1.0)
+    return (wishes[i] if i >= 0 else -np.inf), (wishes[j] if j >= 0 else np.inf)
+
+
+@compiled
 def disagreement(wishes: Vector, coef: Vector, lower: Vector, upper: Vector) -> float:
     """How far the floor on b stands above its ceiling. At the optimum, not at all."""
-    floor, ceiling = -np.inf, np.inf
-    for k in range(len(coef)):
-        if (wishes[k] > floor) & (coef[k] < upper[k]):
-            floor = wishes[k]
-        if (wishes[k] < ceiling) & (coef[k] > lower[k]):
-            ceiling = wishes[k]
+    floor, ceiling = floor_and_ceiling(wishes, coef, lower, upper)
     return floor - ceiling
 
 
@@ -73,9 +102,10 @@ def run_pairs(
     select: PairSelector | None,
 ) -> int:
     """Step until the disagreement is at most tol, in place. Returns the number of steps."""
+    diagonal = diagonal_of(K)
     for steps in range(max_steps):
         if select is None:
-            i, j = second_order_pair(K, wishes, coef, lower, upper)
+            i, j = second_order_pair(K, wishes, coef, lower, upper, diagonal)
         else:
             i, j = select(K, wishes, coef, lower, upper)
         if i < 0 or j < 0:
@@ -85,30 +115,3 @@ def run_pairs(
             return steps
         pair_step(K, wishes, coef, lower, upper, i, j)
     return max_steps
-
-
-@compiled
-def keenest(wishes: Vector, coef: Vector, lower: Vector, upper: Vector, groups: int) -> Indices:
-    """Deal the points into groups, and take from each the keenest to rise and to fall."""
-    found = np.zeros((2, groups), dtype=np.intp)
-    highest, lowest = np.full(groups, -np.inf), np.full(groups, np.inf)
-    for start in range(0, len(coef), groups):
-        for group in range(min(groups, len(coef) - start)):
-            k = start + group
-            if (wishes[k] > highest[group]) & (coef[k] < upper[k]):
-                found[0, group], highest[group] = k, wishes[k]
-            if (wishes[k] < lowest[group]) & (coef[k] > lower[k]):
-                found[1, group], lowest[group] = k, wishes[k]
-    return found.ravel()
-
-
-@compiled
-def add_rows(
-    total: Vector, table: Matrix, slots: Indices, amounts: Vector, start: int, stop: int
-) -> None:
-    """total += amounts @ table[slots] on columns start to stop, with no copy of the rows."""
-    part = total[start:stop]
-    for k in range(len(slots)):
-        row, amount = table[slots[k], start:stop], amounts[k]
-        for column in range(len(part)):
-            part[column] += amount * row[column]

@@ -1,144 +1,127 @@
-"""SMO for large problems: solve a few hundred variables at a time, and cache rows of K."""
+"""SMO for large problems: solve for some of the variables, tell the rest, and repeat.
+
+A *state* is an array of four rows: wishes, coef, lower and upper.
+"""
 
 import numpy as np
 
 from svm_lib import resources
 from svm_lib.certificate import Certificate, Solution, certify, conclude, intercept
 from svm_lib.dual import DualProblem
-from svm_lib.gram import EVERY, Gram, StoredGram
-from svm_lib.kernels import Indices, Vector
-from svm_lib.resources import in_parallel, tiles
+from svm_lib.gram import Gram, StoredGram
+from svm_lib.kernels import Matrix
 from svm_lib.solvers import smo
+from svm_lib.solvers.choosing import is_unsettled, working_set
+from svm_lib.solvers.row_cache import RowCache
 from svm_lib.solvers.settings import Run
 
-WORKING_SET = 250
-STEPS_PER_ROUND = 2000
+WORKING_SET = 320
+WHOLE = 1000  # Up to this many variables, computing all of K is quicker than working sets.
+WHOLE_STORED = 2500  # The same, if K has been computed already.
+SHRINKING = 4  # Shrink once only one point in this many is unsettled.
+STEPS_PER_CALL = 20_000  # Between calls, Python can hear Ctrl-C.
 
 
-class RowCache:
-    """Rows of K in a table of bounded size. When it is full, new rows replace the oldest."""
-
-    def __init__(self, gram: Gram) -> None:
-        n, dtype = len(gram), gram.data.dtype
-        capacity = min(n, max(1, resources.CACHE_BYTES // (n * dtype.itemsize)))
-        self.gram, self.table = gram, np.empty((capacity, n), dtype)
-        self.slot_of_row, self.row_in_slot = np.full(n, -1), np.full(capacity, -1)
-        self.next_slot = 0
-        if isinstance(gram, StoredGram):
-            self.table, self.slot_of_row = gram.data, np.arange(n)
-
-    def add_to(self, scores: Vector, rows: Indices, amounts: Vector) -> None:
-        """scores += amounts @ K[rows], computing only the rows that the table lacks."""
-        slots = self.slot_of_row[rows]
-        held = slots >= 0
-        self._add(scores, slots[held], amounts[held])
-        rows, amounts = rows[~held], amounts[~held]
-        while len(rows):
-            count = min(len(rows), len(self.table) - self.next_slot, WORKING_SET)
-            slots = np.arange(self.next_slot, self.next_slot + count)
-            replaced = self.row_in_slot[slots]
-            self.slot_of_row[replaced[replaced >= 0]] = -1
-            self.slot_of_row[rows[:count]], self.row_in_slot[slots] = slots, rows[:count]
-            self._add(scores, slots, amounts[:count], new_rows=rows[:count])
-            self.next_slot = (self.next_slot + count) % len(self.table)
-            rows, amounts = rows[count:], amounts[count:]
-
-    def _add(
-        self, scores: Vector, slots: Indices, amounts: Vector, new_rows: Indices | None = None
-    ) -> None:
-        def add_tile(columns: slice) -> None:
-            if new_rows is not None:
-                self.table[slots[0] : slots[-1] + 1, columns] = self.gram.block(new_rows, columns)
-            smo.add_rows(scores, self.table, slots, amounts, columns.start, columns.stop)
-
-        if len(slots):
-            # Rows that are only read need no cache-sized tiles.
-            height = len(slots) // 6 if new_rows is None else len(slots)
-            in_parallel(add_tile, tiles(height, len(scores)))
+def is_whole(gram: Gram, variables: int) -> bool:
+    is_at_hand = isinstance(gram, StoredGram) and len(gram) == variables
+    return variables <= (WHOLE_STORED if is_at_hand else WHOLE)
 
 
-def choose(problem: DualProblem, coef: Vector, wishes: Vector, previous: Indices) -> Indices:
-    """The points keenest to rise and to fall, joined by the last set's free points."""
-    lower, upper = problem.lower, problem.upper
-    # Without some memory, successive sets undo each other's work.
-    kept = previous[problem.is_free(coef, previous)][: WORKING_SET // 2]
-    others = wishes.copy()
-    others[kept] = np.nan
-    fresh = smo.keenest(others, coef, lower, upper, (WORKING_SET - len(kept)) // 2 | 1)
-    return np.fromiter(dict.fromkeys(fresh.tolist() + kept.tolist()), dtype=np.intp)
+class Search:
+    """SMO on one problem, for at most `limit` steps."""
 
+    def __init__(self, problem: DualProblem, run: Run, limit: int) -> None:
+        self.problem, self.run, self.limit = problem, run, limit
+        # Rounded rows are twice as quick, but their errors are multiplied by the alphas.
+        may_round = problem.stiffness <= 1e4 and run.pair_selector is None
+        gram = problem.gram.rounded() if may_round else problem.gram
+        self.is_whole = is_whole(gram, len(problem.s))
+        self.cache = RowCache(gram.stored() if self.is_whole else gram, resources.CACHE_BYTES)
+        # On a whole matrix, a few extra steps cost less than a certificate that fails.
+        self.goal = run.tol * problem.unit / (5 if self.is_whole else 1)
+        zeros = np.zeros(len(problem.s))
+        self.state = np.array([problem.target, zeros, problem.lower, problem.upper])
+        self.wishes, self.coef = self.state[:2]
+        if problem.delta:
+            self.coef[:] = problem.made_feasible(zeros)
+            (start,) = self.coef.nonzero()
+            self.wishes -= self.cache.sums(self.coef[start], start)
 
-def descend(
-    problem: DualProblem,
-    coef: Vector,
-    scores: Vector,
-    cache: RowCache,
-    tol: float,
-    limit: int,
-    run: Run,
-) -> bool:
-    """Improve coef and its scores in place. True if their disagreement came down to tol."""
-    lower, upper, rows = problem.lower, problem.upper, problem.rows
-    # A learner's own selector is plain Python, so the loop that calls it runs uncompiled.
-    select = None if run.pair_selector is None else run.select_pair
-    run_pairs = smo.run_pairs if select is None else smo.run_pairs.py_func
-    is_whole = len(coef) <= 2 * WORKING_SET
-    chosen = np.arange(len(coef) if is_whole else 0)
-    if is_whole:
-        every = EVERY if len(coef) == len(scores) else rows
-        K = cache.gram.block(every, every).astype(float, copy=False)
-    while True:
-        wishes = problem.wishes(scores)
-        left = smo.disagreement(wishes, coef, lower, upper)
-        run.report(f"SMO, KKT violation {left / 2 / problem.unit:.1e}")
-        if not left > tol or run.iterations >= limit:
-            return bool(left <= tol)
-        if not is_whole:
-            chosen = choose(problem, coef, wishes, chosen)
-            K = cache.gram.block(rows[chosen], rows[chosen]).astype(float, copy=False)
-        new = coef[chosen]
-        # Solving one set precisely is wasted work while the rest still disagree.
-        goal = tol if is_whole else max(tol, left / 10)
-        allowed = min(limit - run.iterations, STEPS_PER_ROUND)
-        run.iterations += run_pairs(
-            K, wishes[chosen], new, lower[chosen], upper[chosen], goal, allowed, select
-        )
-        change = new - coef[chosen]
-        moved = chosen[change != 0]
-        if len(moved) == 0:
-            return False
-        coef[chosen] = new
-        cache.add_to(scores, rows[moved], change[change != 0])
+    def certified(self) -> Solution:
+        """Descend until the certificate holds, or the steps run out."""
+        problem, coef, tol = self.problem, self.coef, self.run.tol
+        for _ in range(20):
+            has_arrived = self.descend()
+            if has_arrived and not self.is_whole:
+                # The certificate costs a pass over K, so first see whether our scores would pass.
+                scores = (problem.target - self.wishes)[: len(problem.gram)]
+                b = intercept(problem, coef, scores)
+                estimate = certify(problem, coef, problem.weights(coef), scores, b, tol)
+                if not estimate.optimal:
+                    self._tighten(estimate)
+                    continue
+            solution = conclude(problem, problem.snapped(coef), tol)
+            if solution.certificate.optimal or not has_arrived:
+                return solution
+            # Carry on from the exact scores. Further changes are small, and so are their errors.
+            self.wishes[:] = problem.wishes(solution.scores)
+            self._tighten(solution.certificate)
+        return conclude(problem, problem.snapped(coef), tol)
 
+    def _tighten(self, failed: Certificate) -> None:
+        """Lower the goal enough to close the gap, which shrinks in step with the disagreement."""
+        self.goal *= max(0.01, 0.5 * self.run.tol / max(failed.relative_gap, self.run.tol))
 
-def tightened(goal: float, certificate: Certificate, tol: float) -> float:
-    """A goal small enough to close the gap, which shrinks in step with the disagreement."""
-    return goal * max(0.01, 0.5 * tol / max(certificate.relative_gap, tol))
+    def descend(self) -> bool:
+        """Improve `coef`. True if the disagreement came down to the goal."""
+        if self.is_whole:
+            self._by_pairs(self.cache.table, self.state, self.goal, self.limit)
+        else:
+            self._by_parts(self.cache, self.state, self.goal, self.limit)
+        return self._left(self.state)[0] <= self.goal
 
+    def _by_pairs(self, K: Matrix, state: Matrix, goal: float, limit: int) -> None:
+        run = self.run
+        K = K if len(K) == state.shape[1] else np.tile(K, (2, 2))  # Regression has each row twice.
+        # A learner's own selector is plain Python, so the loop that calls it runs uncompiled.
+        select = None if run.pair_selector is None else run.select_pair
+        run_pairs = smo.run_pairs if select is None else smo.run_pairs.py_func
+        while True:
+            steps = run_pairs(K, *state, goal, min(limit - run.iterations, STEPS_PER_CALL), select)
+            run.iterations += steps
+            if steps < STEPS_PER_CALL:
+                return
+            self._left(state)
 
-def solve(problem: DualProblem, run: Run, limit: int) -> Solution:
-    """Run SMO until the certificate holds, or `limit` steps have been taken."""
-    tol = run.tol
-    # Rounded rows are twice as quick, but their errors are multiplied by the alphas.
-    cache = RowCache(problem.gram.rounded() if problem.stiffness <= 1e4 else problem.gram)
-    coef = problem.made_feasible(np.zeros(len(problem.s)), problem.target)
-    scores = np.zeros(len(problem.gram))
-    start = np.flatnonzero(coef)
-    cache.add_to(scores, start, coef[start])
-    # On a stored matrix, a few extra steps cost less than a certificate that fails.
-    goal = tol * problem.unit / (10 if isinstance(problem.gram, StoredGram) else 1)
-    for _ in range(20):
-        arrived = descend(problem, coef, scores, cache, goal, limit, run)
-        if arrived and not isinstance(problem.gram, StoredGram):
-            # The certificate costs a pass over K, so first see whether our own scores would pass.
-            b = intercept(problem, coef, scores)
-            estimate = certify(problem, coef, problem.weights(coef), scores, b, tol)
-            if not estimate.optimal:
-                goal = tightened(goal, estimate, tol)
-                continue
-        solution = conclude(problem, problem.snapped(coef), tol)
-        if solution.certificate.optimal or not arrived:
-            return solution
-        # Carry on from the exact scores. Further changes are small, and so are their errors.
-        scores, goal = solution.scores.copy(), tightened(goal, solution.certificate, tol)
-    return conclude(problem, problem.snapped(coef), tol)
+    def _by_parts(self, cache: RowCache, state: Matrix, goal: float, limit: int) -> None:
+        n, (wishes, coef), chosen = len(cache.gram), state[:2], np.arange(0)
+        while self.run.iterations < limit:
+            left, floor, ceiling = self._left(state)
+            if not left > goal:
+                return
+            unsettled = is_unsettled(state, floor, ceiling)
+            # Solving a part precisely is wasted work while the rest still disagree.
+            if SHRINKING * np.count_nonzero(unsettled) <= len(coef):
+                (chosen,), near, allowed = unsettled.nonzero(), left / 1000, limit
+            else:
+                chosen, near = working_set(state, floor, ceiling, chosen, WORKING_SET), left / 10
+                allowed = min(limit, self.run.iterations + 10 * WORKING_SET)
+            part, rows = state.take(chosen, axis=1), chosen % n
+            gram = cache.gram.take(rows)
+            if is_whole(gram, len(gram)):
+                self._by_pairs(gram.stored().data, part, max(goal, near), allowed)
+            else:
+                smaller = RowCache(gram, resources.CACHE_BYTES // SHRINKING)
+                self._by_parts(smaller, part, max(goal, near), allowed)
+            change = part[1] - coef[chosen]
+            (moved,) = change.nonzero()
+            if len(moved) == 0:
+                return
+            coef[chosen] = part[1]
+            wishes.reshape(-1, n)[:] -= cache.sums(change[moved], rows[moved])
+
+    def _left(self, state: Matrix) -> tuple[float, float, float]:
+        """The disagreement, which is also reported, with its floor and ceiling."""
+        floor, ceiling = smo.floor_and_ceiling(*state)
+        self.run.report(f"SMO, KKT violation {(floor - ceiling) / 2 / self.problem.unit:.1e}")
+        return floor - ceiling, floor, ceiling

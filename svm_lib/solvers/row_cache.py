@@ -1,0 +1,67 @@
+"""Rows of K, computed when SMO first needs them and kept while there is room."""
+
+import numpy as np
+
+from svm_lib.compiled import compiled
+from svm_lib.gram import Gram, StoredGram
+from svm_lib.kernels import Indices, Matrix, Vector
+from svm_lib.resources import in_parallel, tiles
+
+BATCH = 256  # Rows that are computed together.
+
+
+@compiled
+def add_rows(
+    total: Vector, table: Matrix, slots: Indices, amounts: Vector, start: int, stop: int
+) -> None:
+    """total += amounts @ table[slots] on columns start to stop, with no copy of the rows."""
+    part = total[start:stop]
+    for k in range(len(slots)):
+        row, amount = table[slots[k], start:stop], amounts[k]
+        for column in range(len(part)):
+            part[column] += amount * row[column]
+
+
+class RowCache:
+    """Rows of K in a table of bounded size. When it is full, new rows replace the oldest."""
+
+    def __init__(self, gram: Gram, room: int) -> None:
+        n, dtype = len(gram), gram.data.dtype
+        self.gram = gram
+        if isinstance(gram, StoredGram):
+            self.table, self.slot_of_row = gram.data, np.arange(n)
+            return
+        capacity = min(n, max(1, room // (n * dtype.itemsize)))
+        self.table, self.next_slot = np.empty((capacity, n), dtype), 0
+        self.slot_of_row, self.row_in_slot = np.full(n, -1), np.full(capacity, -1)
+
+    def sums(self, amounts: Vector, rows: Indices) -> Vector:
+        """amounts @ K[rows], computing only the rows that the table lacks."""
+        total, slots = np.zeros(len(self.gram)), self.slot_of_row[rows]
+        held = slots >= 0
+        self._add(total, slots[held], amounts[held])
+        rows, amounts = rows[~held], amounts[~held]
+        while len(rows):
+            count = min(len(rows), len(self.table) - self.next_slot, BATCH)
+            slots = np.arange(self.next_slot, self.next_slot + count)
+            replaced = self.row_in_slot[slots]
+            self.slot_of_row[replaced[replaced >= 0]] = -1
+            self.slot_of_row[rows[:count]], self.row_in_slot[slots] = slots, rows[:count]
+            self._add(total, slots, amounts[:count], self.gram.data[rows[:count]])
+            self.next_slot = (self.next_slot + count) % len(self.table)
+            rows, amounts = rows[count:], amounts[count:]
+        return total
+
+    def _add(
+        self, total: Vector, slots: Indices, amounts: Vector, new_rows: Matrix | None = None
+    ) -> None:
+        def add_tile(columns: slice) -> None:
+            if new_rows is not None:
+                tile = self.gram.kernel.block(new_rows, self.gram.data[columns])
+                self.table[slots[0] : slots[-1] + 1, columns] = tile
+            add_rows(total, self.table, slots, amounts, columns.start, columns.stop)
+
+        if len(slots):
+            # Rows that are only read need no cache-sized tiles.
+            height = len(slots) // 6 if new_rows is None else len(slots)
+            in_parallel(add_tile, tiles(height, len(total)))
