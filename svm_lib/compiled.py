@@ -18,7 +18,7 @@ NOBODY = -(2**63)  # Ranks below every score.
 @compiled
 def as_integer(score: float) -> int:
     """An integer that sorts exactly as the score does."""
-    size = np.float64(abs(score)).view(np.int64)  # The larger float has the larger bit pattern.
+    size = int(np.float64(abs(score)).view(np.int64))  # A larger float has a larger bit pattern.
     return size if score >= 0 else -size
 
 

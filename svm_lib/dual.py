@@ -54,6 +54,11 @@ class DualProblem:
         """C without its units: how many times over the largest alpha could move f by `unit`."""
         return float(min(self.u.max(), self.delta or np.inf)) * self.gram.size / self.unit
 
+    @property
+    def forgives_rounding(self) -> bool:
+        """May a search use single precision? Its errors are multiplied by the alphas."""
+        return self.stiffness <= 1e4
+
     def softened(self, stiffness: float) -> "DualProblem":
         """The same problem with C lowered, if need be, to the given stiffness."""
         if self.stiffness <= stiffness or self.delta:  # A one-class model has no C to lower.
@@ -93,11 +98,16 @@ class DualProblem:
         if abs(shortfall) <= 1e-14 * np.abs(coef).sum():
             return coef
         wishes = self.wishes(self.gram.scores(self.weights(coef)))
-        order = np.argsort(-np.sign(shortfall) * wishes, kind="stable")
-        end = (self.upper if shortfall > 0 else self.lower)[order]
-        room = np.abs(end - coef[order])
+        end = self.upper if shortfall > 0 else self.lower
+        reluctance = np.where(coef != end, -np.sign(shortfall) * wishes, np.inf)
+        # A point on a bound has its whole box to cross, so only the first few need sorting.
+        enough = np.count_nonzero(self.is_free(coef)) + abs(shortfall) / self.u.min()
+        last = int(min(enough, len(coef) - 1))
+        (few,) = (reluctance <= np.partition(reluctance, last)[last]).nonzero()
+        order = few[np.argsort(reluctance[few], kind="stable")]
+        room = np.abs(end[order] - coef[order])
         filled = np.searchsorted(np.cumsum(room), abs(shortfall))
-        coef[order[:filled]] = end[:filled]
+        coef[order[:filled]] = end[order[:filled]]
         coef[order[filled : filled + 1]] += self.delta - coef.sum()
         return self.snapped(coef)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svm_lib.certificate import ROUNDING
 from svm_lib.dual import DualProblem
 from svm_lib.gram import LinearGram
 from svm_lib.kernels import Vector
@@ -30,13 +31,14 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
     weights = problem.weights(coef)
     scores = gram.scores(weights)
     is_free = problem.is_free(coef)
-    work, idle_rounds, blocked = 0.0, 0, False
+    work, idle_rounds, blocked, is_crowded = 0.0, 0, False, False
 
     while work < MOST_WORK and idle_rounds < 30 and not run.is_spent:
         wishes = problem.wishes(scores)
         floor, ceiling = problem.intercept_range(coef, wishes)
         noise = EPSILON * (2000 * np.abs(scores).max() + 8 * abs(floor))
-        if floor - ceiling <= noise:
+        # A crowd on the margin gives up its last digits only one point at a time.
+        if floor - ceiling <= (max(noise, ROUNDING * problem.unit / 2) if is_crowded else noise):
             break
         if not blocked:
             urge = wishes - (average(wishes[is_free]) if is_free.any() else (floor + ceiling) / 2)
@@ -52,7 +54,10 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
         # Where K is singular a ridge sends the step far along the flat direction, to a bound.
         size = np.full(len(free), gram.diagonal[rows[free]].max() or gram.size)
         if is_crowded:
-            solve = low_rank_solver(gram.data[rows[free]], 1e-9 * size)
+            # Many steps would do. Points move in proportion to their room, so few are blocked.
+            room = np.minimum(upper[free] - coef[free], coef[free] - lower[free])
+            share = np.where(room > 0, room / (room.max() or 1), 1)
+            solve = low_rank_solver(gram.data[rows[free]], 1e-9 * size / np.maximum(share, 1e-12))
             work += len(coef) * (50 * width + 1000) + len(free) * width**2
         else:
             solve = dense_solver(gram.block(rows[free], rows[free]), 20 * EPSILON * size)
@@ -62,15 +67,15 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
         wall = np.where(step > 0, upper[free], lower[free])
         with np.errstate(all="ignore"):
             allowed = np.where(step != 0, (wall - coef[free]) / step, np.inf)
-        first = allowed.argmin()
-        blocked = allowed[first] < 1
+        taken = min(allowed.min(), 1)
 
         change = np.zeros(len(coef))
-        change[free] = min(allowed[first], 1) * step
+        change[free] = taken * step
         coef = problem.clipped(coef + change)
-        if blocked:
-            coef[free[first]], is_free[free[first]] = wall[first], False
-            blocked = len(free) > 2
+        if blocked := taken < 1:
+            stopped = allowed <= taken  # Repeated rows reach their walls together.
+            coef[free[stopped]], is_free[free[stopped]] = wall[stopped], False
+            blocked = np.count_nonzero(is_free) > 1
         # Adding the change, rather than starting afresh, keeps w exact when the alphas are huge.
         shift = problem.weights(change)
         weights, scores = weights + shift, scores + gram.scores(shift)

@@ -17,7 +17,7 @@ from svm_lib.solvers.settings import Run
 
 WORKING_SET = 320
 WHOLE = 1000  # Up to this many variables, computing all of K is quicker than working sets.
-WHOLE_STORED = 2500  # The same, if K has been computed already.
+WHOLE_STORED = 2500  # The same, if K is at hand already, or if most variables are free.
 SHRINKING = 4  # Shrink once only one point in this many is unsettled.
 STEPS_PER_CALL = 20_000  # Between calls, Python can hear Ctrl-C.
 
@@ -27,13 +27,18 @@ def is_whole(gram: Gram, variables: int) -> bool:
     return variables <= (WHOLE_STORED if is_at_hand else WHOLE)
 
 
+def count_free(state: Matrix) -> int:
+    _, coef, lower, upper = state
+    return int(np.count_nonzero((lower < coef) & (coef < upper)))
+
+
 class Search:
     """SMO on one problem, for at most `limit` steps."""
 
     def __init__(self, problem: DualProblem, run: Run, limit: int) -> None:
         self.problem, self.run, self.limit = problem, run, limit
-        # Rounded rows are twice as quick, but their errors are multiplied by the alphas.
-        may_round = problem.stiffness <= 1e4 and run.pair_selector is None
+        # At a tight tolerance SMO would chase the rounding errors.
+        may_round = problem.forgives_rounding and run.tol >= 1e-4 and run.pair_selector is None
         gram = problem.gram.rounded() if may_round else problem.gram
         self.is_whole = is_whole(gram, len(problem.s))
         self.cache = RowCache(gram.stored() if self.is_whole else gram, resources.CACHE_BYTES)
@@ -87,7 +92,8 @@ class Search:
         select = None if run.pair_selector is None else run.select_pair
         run_pairs = smo.run_pairs if select is None else smo.run_pairs.py_func
         while True:
-            steps = run_pairs(K, *state, goal, min(limit - run.iterations, STEPS_PER_CALL), select)
+            allowed = min(limit - run.iterations, STEPS_PER_CALL)
+            steps = run_pairs(K, state[0], state[1], state[2], state[3], goal, allowed, select)
             run.iterations += steps
             if steps < STEPS_PER_CALL:
                 return
@@ -101,14 +107,17 @@ class Search:
                 return
             unsettled = is_unsettled(state, floor, ceiling)
             # Solving a part precisely is wasted work while the rest still disagree.
-            if SHRINKING * np.count_nonzero(unsettled) <= len(coef):
+            count = np.count_nonzero(unsettled)
+            # Free points never settle. If they are most of what is left, no more will drop out.
+            is_last = count <= WHOLE_STORED and count_free(state) >= 0.7 * count
+            if is_last or SHRINKING * count <= len(coef):
                 (chosen,), near, allowed = unsettled.nonzero(), left / 1000, limit
             else:
                 chosen, near = working_set(state, floor, ceiling, chosen, WORKING_SET), left / 10
                 allowed = min(limit, self.run.iterations + 10 * WORKING_SET)
             part, rows = state.take(chosen, axis=1), chosen % n
             gram = cache.gram.take(rows)
-            if is_whole(gram, len(gram)):
+            if is_last or is_whole(gram, len(gram)):
                 self._by_pairs(gram.stored().data, part, max(goal, near), allowed)
             else:
                 smaller = RowCache(gram, resources.CACHE_BYTES // SHRINKING)

@@ -199,8 +199,8 @@ def test_balanced_classes_count_weights():
 
 @every_model
 def test_a_tiny_row_cache_changes_nothing(Model, monkeypatch):
-    X, y = data_for(Model, rows=900)
+    X, y = data_for(Model, rows=1200)
     roomy = Model(tol=1e-7).fit(X, y)
-    monkeypatch.setattr(resources, "CACHE_BYTES", 900 * 4 * 37)
+    monkeypatch.setattr(resources, "CACHE_BYTES", 1200 * 4 * 37)
     cramped = Model(tol=1e-7, solver="smo").fit(X, y)
     assert_same_f(f(cramped, X), f(roomy, X), 1e-5)
