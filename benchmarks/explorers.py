@@ -2,10 +2,12 @@
 
     python -m benchmarks.explorers [--repeats N] [NAME ...]
 
-The peer is `interact` drawing the same main panel with matplotlib and scikit-learn's SVC.
+The peer is `interact` drawing the same main panel with matplotlib and scikit-learn's SVC. The
+floor is an explorer that computes and draws nothing.
 """
 
 import argparse
+import time
 from collections.abc import Callable
 from functools import partial
 from statistics import median
@@ -53,6 +55,20 @@ def rbf(spread):
 """,
 }
 
+EMPTY = """
+from svm_lib.explore.base import Explorer
+from svm_lib.explore.controls import Slider
+from svm_lib.explore.scene import Scene
+
+class Empty(Explorer):
+    spread = Slider("spread", 0.5, 0, 1, 0.01)
+
+    def scene(self):
+        return Scene([], {"spread": str(self.spread)})
+
+Empty().widget
+"""
+
 # A timer set from an animation frame fires just after that frame has been painted.
 STOPWATCH = """() => {
   window.watch = { input: 0, paints: [] };
@@ -75,7 +91,10 @@ def input_to_paint(page: Page, act: Callable[[int], object], repeats: int) -> fl
     for i in range(repeats + 2):
         page.wait_for_function(AT_REST, polling=50)
         page.evaluate("watch.paints = []")
+        # A person's input falls anywhere between two frames.
+        time.sleep(0.03 + (i * 0.618 % 1) / 60)
         act(i)
+        time.sleep(0.2)  # Questions to the page would hold up the paint that we are timing.
         page.wait_for_function("watch.paints.length > 0", polling=100)
         times.append(page.evaluate("watch.paints[0] - watch.input"))
     return median(times[2:])
@@ -97,9 +116,9 @@ def time_drag(live: LiveExplorer, panel: Locator, repeats: int) -> float:
     mouse.move(x, y)
     with live.redrawing():
         mouse.down()
-    time = input_to_paint(live.page, lambda i: mouse.move(x + 8 - 16 * (i % 2), y), repeats)
+    taken = input_to_paint(live.page, lambda i: mouse.move(x + 8 - 16 * (i % 2), y), repeats)
     mouse.up()
-    return time
+    return taken
 
 
 def time_inputs(live: LiveExplorer, repeats: int) -> dict[str, float]:
@@ -139,41 +158,52 @@ def backlogs(live: LiveExplorer, name: str) -> tuple[float, float]:
     return after_drag, backlog(live, (box["x"] + 8, box["y"] + 8), 26)
 
 
+def opening(name: str) -> str:
+    return f"from svm_lib import explore\nexplore.{name}()"
+
+
+def compare(name: str, repeats: int) -> str:
+    """A table row. Ours, the peer and the floor share one page, and take turns."""
+    with notebook([opening(name), PEER_SETUP + PEERS[name], EMPTY]) as page:
+        page.evaluate(STOPWATCH)
+        live = LiveExplorer(page, 0)
+        drag, sweep = backlogs(live, name)
+        live.press("reset")
+        outputs = [live.root, run_cell(page, 1, ".widget-interact:has(img)")]
+        outputs.append(LiveExplorer(page, 2).root)
+        turns = []
+        for output in outputs * 3:
+            output.evaluate("element => element.scrollIntoView({block: 'center'})")
+            slider = output.locator('.widget-hslider:has(label:text-is("spread")) .noUi-handle')
+            turns.append(time_slider(page, slider, repeats))
+    ours, peer, floor = (median(turns[k::3]) for k in range(3))
+    cells = [f"{ours:.0f} ms", f"{peer:.0f} ms", f"{peer / ours:.1f}×", f"{floor:.0f} ms"]
+    return f"| {name} | {' | '.join(cells)} | {drag:.0f} ms, {sweep:.0f} ms |"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("names", nargs="*", default=dir(explore), help="explorers; all by default")
-    parser.add_argument("--repeats", type=int, default=15)
+    parser.add_argument("--repeats", type=int, default=12)
     arguments = parser.parse_args()
     names, repeats = arguments.names, arguments.repeats
     compared = [name for name in PEERS if name in names]
-    cells = [f"from svm_lib import explore\nexplore.{name}()" for name in names]
-    cells += [PEER_SETUP + PEERS[name] for name in compared]
-    times, lags, peers = {}, {}, {}
-    with notebook(cells) as page:
+    times = {}
+    if compared:
+        print("| Spread slider | Ours | `interact` | Ratio | Floor | Backlog: drag, sweep |")
+        print("|---|--:|--:|--:|--:|--:|")
+    for name in compared:
+        print(compare(name, repeats), flush=True)
+    with notebook([opening(name) for name in names]) as page:
         page.evaluate(STOPWATCH)
         for index, name in enumerate(names):
-            live = LiveExplorer(page, index)
-            times[name] = time_inputs(live, repeats if name in compared else min(repeats, 3))
-            if name in compared:
-                lags[name] = backlogs(live, name)
-        for index, name in enumerate(compared, len(names)):
-            output = run_cell(page, index, ".widget-interact:has(img)")
-            output.evaluate("element => element.scrollIntoView({block: 'center'})")
-            peers[name] = time_slider(page, output.locator(".noUi-handle"), repeats)
-
-    print("| Spread slider | Ours, ms | `interact`, ms | Ratio | Backlog: drag, sweep, ms |")
-    print("|---|--:|--:|--:|--:|")
-    for name in compared:
-        ours, peer, (drag, sweep) = times[name]["spread slider"], peers[name], lags[name]
-        print(
-            f"| {name} | {ours:.0f} | {peer:.0f} | {peer / ours:.1f}× | {drag:.0f}, {sweep:.0f} |"
-        )
+            times[name] = time_inputs(LiveExplorer(page, index), min(repeats, 5))
     print("\n| Explorer | Median over its inputs, ms | Slowest input | ms |\n|---|--:|---|--:|")
     for name, inputs in times.items():
-        time, slowest = max((time, label) for label, time in inputs.items())
-        print(f"| {name} | {median(inputs.values()):.0f} | {slowest} | {time:.0f} |")
+        taken, slowest = max((taken, label) for label, taken in inputs.items())
+        print(f"| {name} | {median(inputs.values()):.0f} | {slowest} | {taken:.0f} |")
 
 
 if __name__ == "__main__":

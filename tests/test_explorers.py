@@ -14,13 +14,13 @@ import pytest
 from PIL import Image
 from sklearn.svm import SVC
 
-from svm_lib import SVMClassifier, explore
+from svm_lib import SVMClassifier, datasets, explore
 from svm_lib.explore.base import Explorer
 from svm_lib.explore.controls import Slider
 from svm_lib.explore.editor import PointEditor
 from svm_lib.explore.geometry import hull, overlap
 from svm_lib.explore.picture import picture
-from svm_lib.explore.recipes import boxes, line_marks
+from svm_lib.explore.recipes import boxes, line_marks, spread_out
 from svm_lib.explore.scene import Lines, Panel, Points, Raster, Scene, round_ticks
 
 
@@ -166,7 +166,7 @@ def test_an_error_is_raised_and_replaces_the_picture():
     explorer = Fragile()
     with pytest.raises(ZeroDivisionError):
         explorer.level = 2
-    assert explorer.canvas.frame["rows"] == []
+    assert explorer.canvas.frame["rows"] == "[]"
     assert "ZeroDivisionError" in explorer.canvas.frame["message"]
     explorer.level = 0
     assert_fresh(explorer)
@@ -302,3 +302,25 @@ def test_part_one_compiles_nothing():
     code = "explore.spread().finish(); explore.playground(solver='cvxopt')"
     script = f"import sys; from svm_lib import explore; {code}; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("make", [datasets.blobs, datasets.moons, datasets.circles, datasets.xor])
+@pytest.mark.parametrize("spread", [0, 0.37, 2])
+def test_rescaled_noise_gives_the_lessons_data(make, spread):
+    for ours, theirs in zip(spread_out(make, spread, 90, 3), make(spread, 90, 3), strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-14)
+
+
+def test_the_hard_margin_of_switches_moves_with_the_data():
+    explorer = explore.switches(shift=7.5)
+    model = SVMClassifier(kernel="linear", C=np.inf).fit(explorer.X, explorer.y)
+    np.testing.assert_allclose(explorer.hard, np.append(model.coef_, model.intercept_))
+
+
+def test_votes_refits_for_a_moved_point_but_not_for_the_cross():
+    explorer = explore.votes()
+    model = explorer.election()[0]
+    explorer.drag([explorer.query, (3, 2)])
+    assert explorer.election()[0] is model
+    explorer.drag([explorer.X[0], (1.5, 2)])
+    assert not np.allclose(explorer.election()[0].coef_, model.coef_)

@@ -64,7 +64,7 @@ class BaseSVM(BaseEstimator):
 
     def _read(self, X: Any, y: Any = NO_TARGET, *, reset: bool) -> Any:
         """Validated X, or (X, y). A user's kernel may work on anything, such as strings."""
-        if not reset:
+        if not reset and not hasattr(self, "certificate_"):
             check_is_fitted(self)
         validation.check_size(X)
         if callable(self.kernel) and not validation.is_table(X):
@@ -76,10 +76,11 @@ class BaseSVM(BaseEstimator):
         if validation.is_clean(X, 2, "d") and (
             y is NO_TARGET or (validation.is_clean(y, 1, "?ilqd") and len(y) == len(X))
         ):
-            if not reset:
-                return validate_data(self, X, reset=False, skip_check_array=True)
-            self.n_features_in_ = X.shape[1]
-            return X if y is NO_TARGET else (X, y)
+            if reset:
+                self.n_features_in_ = X.shape[1]
+            width = getattr(self, "n_features_in_", None)
+            if width == X.shape[1] and not hasattr(self, "feature_names_in_"):
+                return X if y is NO_TARGET else (X, y)
         read = validate_data(self, X, y, reset=reset, dtype=np.float64, accept_sparse="csr")
         return validation.dense(read) if y is NO_TARGET else (validation.dense(read[0]), read[1])
 

@@ -15,6 +15,7 @@ from svm_lib.explore.canvas import Canvas, Pointer
 from svm_lib.explore.controls import Control, button
 from svm_lib.explore.picture import picture
 from svm_lib.explore.scene import Scene, positions
+from svm_lib.resources import own_threads
 
 
 class Explorer:
@@ -113,7 +114,8 @@ class Explorer:
             return
         self._changing = True
         try:
-            with warnings.catch_warnings(record=True) as self.caught:
+            # BLAS's idle threads would spin, and take a core from the browser.
+            with own_threads(), warnings.catch_warnings(record=True) as self.caught:
                 warnings.simplefilter("always")
                 yield
                 scene = self.scene()

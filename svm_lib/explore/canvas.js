@@ -3,12 +3,15 @@
 const FONT = "system-ui, -apple-system, 'Segoe UI', sans-serif";
 const IDLE_MS = 70;
 
-const bytes = (view) => view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength);
-const numbers = (view) => new Float64Array(bytes(view));
+const numbers = (buffer) => new Float64Array(buffer);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function element(tag, className, parent, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+}
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
 }
 
 /** Clears a canvas and returns a context that works in CSS pixels at the screen's resolution. */
@@ -34,8 +37,8 @@ function scale(limits, log, from, to) {
   return map;
 }
 
-function project(view, { x, y }) {
-  const flat = numbers(view);
+function project(buffer, { x, y }) {
+  const flat = numbers(buffer);
   return Array.from({ length: flat.length / 2 }, (_, i) => [x(flat[2 * i]), y(flat[2 * i + 1])]);
 }
 
@@ -112,7 +115,7 @@ const MARKS = {
     at.forEach(([x, y], i) => ctx.fillText(mark.text[i] ?? "", x + mark.offset[0], y - mark.offset[1]));
   },
   Raster(ctx, mark, { at: [[left, top], [right, bottom]] }) {
-    const image = new ImageData(new Uint8ClampedArray(bytes(mark.pixels)), mark.columns);
+    const image = new ImageData(new Uint8ClampedArray(mark.pixels), mark.columns);
     const source = new OffscreenCanvas(image.width, image.height);
     source.getContext("2d").putImageData(image, 0, 0);
     ctx.imageSmoothingEnabled = mark.smooth;
@@ -231,6 +234,15 @@ function drawPanel(ctx, panel, cell, theme) {
 
 // The widget
 
+/** A frame with its panels parsed, and each mark given its own part of the shared buffer. */
+function decode({ rows, data, ...rest }) {
+  const panels = JSON.parse(rows);
+  for (const mark of panels.flat().flatMap((panel) => panel.marks))
+    for (const [name, value] of Object.entries(mark))
+      if (value?.span) mark[name] = data.buffer.slice(...value.span.map((at) => data.byteOffset + at));
+  return { rows: panels, ...rest };
+}
+
 /** Keeps one batch of events in flight. Moves made meanwhile merge into one longer path. */
 function outbox(model) {
   let [queue, waiting] = [[], false];
@@ -259,7 +271,7 @@ function render({ model, el }) {
   tooltip.hidden = true;
   const { post, flush } = outbox(model);
   const overlays = [];
-  let [drawn, held, hovering, legendKey, idleTimer] = [[], null, null, "", 0];
+  let [drawn, held, hovering, legendKey, idleTimer, width] = [[], null, null, "", 0, 0];
 
   function pixel(event) {
     const { left, top } = canvas.getBoundingClientRect();
@@ -338,16 +350,19 @@ function render({ model, el }) {
         entry.append(mark.label);
       }
     }
-    readout.replaceChildren();
-    for (const [name, value] of frame.readout) element("b", "", element("span", "", readout, `${name} `), value);
-    if (message.textContent !== frame.message) message.textContent = frame.message;
+    while (readout.children.length > frame.readout.length) readout.lastChild.remove();
+    frame.readout.forEach(([name, value], i) => {
+      if (!readout.children[i]) element("b", "", element("span", "", readout, " "));
+      setText(readout.children[i].firstChild, `${name} `);
+      setText(readout.children[i].lastChild, value);
+    });
+    setText(message, frame.message);
     message.classList.toggle("svm-alert", frame.alert);
   }
 
   function draw() {
-    const frame = model.get("frame");
-    const width = root.clientWidth;
-    if (!width || !frame.rows) return;
+    if (!width || !model.get("frame").rows) return;
+    const frame = decode(model.get("frame"));
     const { color: ink, backgroundColor: paper } = getComputedStyle(root);
     const dark = parseFloat(paper.match(/[\d.]+/)) < 128;
     const theme = { ink, paper, blue: dark ? "#3D9FE0" : "#0072B2" };
@@ -378,7 +393,11 @@ function render({ model, el }) {
     if (frame.unfinished) idleTimer = setTimeout(() => model.send({ idle: true }), IDLE_MS);
   }
 
-  const resizes = new ResizeObserver(() => requestAnimationFrame(draw));
+  // The width is kept, because asking for it makes the browser lay out the whole page.
+  const resizes = new ResizeObserver(([{ contentRect }]) => {
+    width = Math.round(contentRect.width);
+    requestAnimationFrame(draw);
+  });
   resizes.observe(root);
   const themes = new MutationObserver(() => requestAnimationFrame(draw));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });

@@ -1,7 +1,9 @@
 """The widget that draws a scene in the browser and reports the pointer."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -45,30 +47,40 @@ class Pointer:
         return int(distance.argmin()) if (distance <= 1).any() else None
 
 
-def encode(value: Any) -> Any:
-    """Part of a scene as JSON, with its arrays as bytes."""
-    if type(value) in (str, int, float, bool):
-        return value
-    if isinstance(value, Mark):
-        fields = vars(value) | {"color": THEMED.get(value.color) or to_hex(value.color)}
-        if isinstance(value, Raster):
-            fields |= {"pixels": value.pixels.tobytes(), "columns": value.pixels.shape[1]}
-        elif isinstance(fields["xy"], list):
-            lengths = [len(path) for path in fields["xy"]]
-            fields |= {"xy": np.vstack([np.empty((0, 2)), *fields["xy"]]), "lengths": lengths}
-        return {name: encode(item) for name, item in fields.items()} | {
-            "kind": type(value).__name__
-        }
-    if isinstance(value, Panel):
-        limits = {"xlim": tuple(value.xlim), "ylim": tuple(value.ylim)}
-        return {name: encode(item) for name, item in (vars(value) | limits).items()}
-    if isinstance(value, Mapping):
-        return encode(list(value.items()))
-    if isinstance(value, list | tuple):
-        return [encode(item) for item in value]
-    if isinstance(value, np.ndarray):
-        return value.astype("<f8").tobytes()
-    return value.item() if isinstance(value, np.generic) else value
+@lru_cache(maxsize=256)
+def css_color(color: str) -> str:
+    return THEMED.get(color) or to_hex(color)
+
+
+def fields_of(part: Mark | Panel) -> dict[str, Any]:
+    """What canvas.js needs to know of a panel or a mark."""
+    if isinstance(part, Panel):
+        ticks = {name: list(getattr(part, name).items()) for name in ("xticks", "yticks")}
+        return vars(part) | ticks | {"xlim": tuple(part.xlim), "ylim": tuple(part.ylim)}
+    fields = vars(part) | {"kind": type(part).__name__, "color": css_color(part.color)}
+    if isinstance(part, Raster):
+        fields |= {"pixels": part.pixels.tobytes(), "columns": part.pixels.shape[1]}
+    elif isinstance(fields["xy"], list):
+        lengths = [len(path) for path in fields["xy"]]
+        fields |= {"xy": np.concatenate([np.empty((0, 2)), *fields["xy"]]), "lengths": lengths}
+    return fields
+
+
+def encode(rows: list[Sequence[Panel]]) -> dict[str, str | bytes]:
+    """The panels as one text and one buffer, which travel much faster than many small ones."""
+    data = bytearray()
+
+    def as_json(value: Any) -> Any:
+        if isinstance(value, Mark | Panel):
+            return fields_of(value)
+        if isinstance(value, np.generic):
+            return value.item()
+        start = len(data)
+        data.extend(value if isinstance(value, bytes) else np.asarray(value, "<f8").tobytes())
+        return {"span": [start, len(data)]}
+
+    text = json.dumps(rows, default=as_json, allow_nan=False)
+    return {"rows": text, "data": bytes(data)}
 
 
 class Canvas(anywidget.AnyWidget):
@@ -83,9 +95,9 @@ class Canvas(anywidget.AnyWidget):
         marks = [mark for panel in scene.panels for mark in panel.marks]
         self.frame = {
             "number": self.frame.get("number", 0) + 1,
-            "rows": encode(scene.rows()),
+            **encode(scene.rows()),
             "legend": [next(i for i, m in enumerate(marks) if m is key) for key in scene.legend()],
-            "readout": encode(scene.readout),
+            "readout": [[str(name), str(value)] for name, value in scene.readout.items()],
             "message": scene.message,
             "alert": bool(scene.alert),
             "height": scene.height,

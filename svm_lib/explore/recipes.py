@@ -1,18 +1,32 @@
 """The marks that many explorers need, built from data and models."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba
 from numpy.typing import ArrayLike, NDArray
 
 from svm_lib import plots
 from svm_lib.explore.geometry import clip
 from svm_lib.explore.scene import Extent, Limits, Lines, Mark, Points, Polygons, Raster, Text
 
+Maker = Callable[[float, int, int], tuple[NDArray, NDArray]]
 SIGN_NAMES = ("y = −1", "y = +1")
+
+
+@lru_cache(maxsize=64)
+def _shape_and_noise(make: Maker, n_samples: int, seed: int) -> tuple[NDArray, NDArray, NDArray]:
+    shape, y = make(0, n_samples, seed)
+    return shape, make(1, n_samples, seed)[0] - shape, y
+
+
+def spread_out(make: Maker, spread: float, n_samples: int, seed: int) -> tuple[NDArray, NDArray]:
+    """A toy data set, as `make` would give it. A new spread only rescales the same noise."""
+    shape, noise, y = _shape_and_noise(make, n_samples, seed)
+    return shape + spread * noise, y.copy()
 
 
 def view_around(X: ArrayLike, aspect: float = 1.5, pad: float = 0.08) -> tuple[Limits, Limits]:
@@ -101,8 +115,10 @@ def line_marks(
 def tint(values: ArrayLike, colors: tuple[str, str] = (plots.NEGATIVE, plots.POSITIVE)) -> NDArray:
     """RGBA for values from -1 to 1. Zero is transparent, so the result suits either theme."""
     signed = np.asarray(values, dtype=float)
-    rgb = np.array([to_rgb(color) for color in colors])[(signed > 0).astype(int)]
-    return np.dstack([rgb, np.abs(signed).clip(0, 1)])
+    palette = np.array([to_rgba(color) for color in colors])
+    rgba = palette.take(np.atleast_2d(signed) > 0, axis=0)
+    rgba[..., 3] = np.minimum(np.abs(signed), 1)
+    return rgba
 
 
 def heat_map(

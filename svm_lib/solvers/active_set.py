@@ -75,7 +75,7 @@ def finish(problem: DualProblem, coef: Vector, run: Run) -> tuple[Vector, Vector
         if blocked := taken < 1:
             stopped = allowed <= taken  # Repeated rows reach their walls together.
             coef[free[stopped]], is_free[free[stopped]] = wall[stopped], False
-            blocked = np.count_nonzero(is_free) > 1
+            blocked = bool(is_free.sum() > 1)
         # Adding the change, rather than starting afresh, keeps w exact when the alphas are huge.
         shift = problem.weights(change)
         weights, scores = weights + shift, scores + gram.scores(shift)

@@ -7,7 +7,7 @@ import numpy as np
 from svm_lib import SVMClassifier, datasets
 from svm_lib.explore.controls import Choice, LogSlider, Slider
 from svm_lib.explore.editor import ADD_TOOLS, PointEditor
-from svm_lib.explore.recipes import class_points, surface_marks, view_around
+from svm_lib.explore.recipes import class_points, spread_out, surface_marks, view_around
 from svm_lib.explore.scene import Points, Scene
 
 N_SAMPLES = 160
@@ -51,9 +51,9 @@ class Playground(PointEditor):
             self.tool = ADD_TOOLS[0]
         else:
             make, centre, zoom = SHAPES[self.data]
-            X, y = make(self.spread / zoom, N_SAMPLES)
+            X, y = spread_out(make, self.spread / zoom, N_SAMPLES, 0)
             self.X, self.y = zoom * (X - centre), datasets.flip_labels(y, self.label_noise)
-        self.view = view_around([*self.X, (0, -2.2), (0, 2.2)], aspect=2.3, pad=0.03)
+        self.view = view_around(np.vstack([self.X, (0, -2.2), (0, 2.2)]), aspect=2.3, pad=0.03)
 
     def scene(self) -> Scene:
         model = SVMClassifier(
@@ -74,12 +74,12 @@ class Playground(PointEditor):
                 invitation,
                 height=370,
             )
-        alpha, yf = model.alpha_, self.y * model.decision_function(self.X)
+        alpha, f = model.alpha_, model.decision_function(self.X)
         bound = alpha == self.C
         free = (alpha > 0) & ~bound
         hover = [
             f"α = {a:.3g}\nslack ξ = {max(0, 1 - m):.3f}\ny f(x) = {m:.3f}"
-            for a, m in zip(alpha, yf)
+            for a, m in zip(alpha.tolist(), (self.y * f).tolist())
         ]
         marks = [
             *surface_marks(model.decision_function, *self.view, shape=(56, 128)),
@@ -96,7 +96,7 @@ class Playground(PointEditor):
             ),
         ]
         readout = {
-            "train accuracy": f"{np.mean(model.predict(self.X) == self.y):.1%}",
+            "train accuracy": f"{np.mean((f > 0) == (self.y > 0)):.1%}",
             "clear of the margin (α = 0)": str(np.sum(alpha == 0)),
             "on its edge": str(free.sum()),
             "at the bound": str(bound.sum()),

@@ -15,7 +15,14 @@ from svm_lib.datasets import blobs
 from svm_lib.explore.controls import Choice, LogSlider, Slider, Toggle
 from svm_lib.explore.editor import PointEditor
 from svm_lib.explore.geometry import hull, overlap
-from svm_lib.explore.recipes import boxes, class_points, line_marks, support_rings, view_around
+from svm_lib.explore.recipes import (
+    boxes,
+    class_points,
+    line_marks,
+    spread_out,
+    support_rings,
+    view_around,
+)
 from svm_lib.explore.scene import Limits, Lines, Mark, Panel, Points, Polygons, Scene, Text
 from svm_lib.plots import GREEN, GREY, NEGATIVE, PINK, POSITIVE, RED
 
@@ -29,12 +36,13 @@ def split_rows(n_samples: int) -> list[NDArray]:
 
 def split_blobs(spread: float, n_samples: int, seed: int) -> list[NDArray]:
     """X_train, X_test, y_train and y_test, as the lessons make them."""
-    return [part[rows] for part in blobs(spread, n_samples, seed) for rows in split_rows(n_samples)]
+    table = spread_out(blobs, spread, n_samples, seed)
+    return [part[rows] for part in table for rows in split_rows(n_samples)]
 
 
 @cache
 def view_of_blobs(spread: float, n_samples: int, seed: int) -> tuple[Limits, Limits]:
-    return view_around(blobs(spread, n_samples, seed)[0], pad=0.03)
+    return view_around(spread_out(blobs, spread, n_samples, seed)[0], pad=0.03)
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Three switches that turn LinearSVC's line into the hard margin."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
@@ -12,6 +14,9 @@ from svm_lib.explore.controls import Choice, Slider
 from svm_lib.explore.recipes import boxes, class_points, line_marks, view_around
 from svm_lib.explore.scene import Lines, Mark, Panel, Points, Polygons, Scene
 from svm_lib.plots import GREEN, GREY, PINK, RED
+
+X_TRAIN, _, Y_TRAIN, _ = train_test_split(*blobs(), random_state=0)
+LINEAR_SVC = 2, True, 1.0  # Its power, whether it penalises b, and its C.
 
 
 def best_line(X: NDArray, y: NDArray, power: int, penalise_b: bool, C: float) -> NDArray:
@@ -33,6 +38,11 @@ def best_line(X: NDArray, y: NDArray, power: int, penalise_b: bool, C: float) ->
     return np.append(model.coef_, model.intercept_)
 
 
+@cache
+def unshifted_hard_margin() -> NDArray:
+    return best_line(X_TRAIN, Y_TRAIN, 1, False, np.inf)
+
+
 class Switches(Explorer):
     """The training blobs under each of eight objectives. `line` is the present (w₁, w₂, b)."""
 
@@ -42,15 +52,17 @@ class Switches(Explorer):
     shift = Slider("move the data up", 0.0, -5, 10, 0.5, reloads=True)
 
     def load(self) -> None:
-        X, _, self.y, _ = train_test_split(*blobs(), random_state=0)
-        self.X = X + (0, self.shift)
+        self.X, self.y = X_TRAIN + (0, self.shift), Y_TRAIN.copy()
         self.view = view_around(self.X, aspect=1.4, pad=0.03)
-        self.rival = best_line(self.X, self.y, 2, True, 1.0)
-        self.hard = best_line(self.X, self.y, 1, False, np.inf)
+        self.rival = best_line(self.X, self.y, *LINEAR_SVC)
+        # The hard margin moves with the data, so it need not be fitted again.
+        self.hard = unshifted_hard_margin() - (0, 0, self.shift * unshifted_hard_margin()[1])
 
     def scene(self) -> Scene:
         power, penalise_b = 1 if self.loss == "plain hinge" else 2, self.intercept == "penalised"
-        self.line = best_line(self.X, self.y, power, penalise_b, 1.0 if self.C == "1" else np.inf)
+        objective = power, penalise_b, 1.0 if self.C == "1" else np.inf
+        is_rival = objective == LINEAR_SVC
+        self.line = self.rival if is_rival else best_line(self.X, self.y, *objective)
         w, b = self.line[:2], self.line[2]
         yf = self.y * (self.X @ w + b)
         fined = yf < 1 - 1e-6

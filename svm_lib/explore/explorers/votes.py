@@ -51,6 +51,7 @@ class Votes(PointEditor):
             self.names, self.query = iris.target_names.tolist(), np.array([4.2, 0.6])
         self.view = view_around(self.X, aspect=1.6)
         self._probing = self._dragged = False
+        self._inputs: tuple[object, ...] = ()
 
     def on_pointer(self, pointer: Pointer) -> None:
         if pointer.kind == "press":
@@ -64,6 +65,14 @@ class Votes(PointEditor):
         else:
             super().on_pointer(pointer)
 
+    def election(self) -> tuple[SVMClassifier, list[Mark]]:
+        """The model and its map. Moving the cross changes neither, so they are kept."""
+        inputs = self.X.tobytes(), self.y.tobytes(), self.kernel, self.C, self.break_ties
+        if inputs != self._inputs:
+            model = SVMClassifier(kernel=self.kernel, C=self.C).fit(self.X, self.y)
+            self._election, self._inputs = (model, self.regions(model)), inputs
+        return self._election
+
     def regions(self, model: SVMClassifier) -> list[Mark]:
         """Each class's territory, under the three pairwise boundaries."""
         xlim, ylim = self.view
@@ -72,7 +81,7 @@ class Votes(PointEditor):
         totals = tally(pairwise, 3)
         tied = (totals.max(axis=1) < 1.5) & (not self.break_ties)
         winner = np.where(tied, 3, totals.argmax(axis=1)).reshape(u.shape)
-        marks: list[Mark] = [Raster(TINTS[winner], (*xlim, *ylim), smooth=True)]
+        marks: list[Mark] = [Raster(TINTS.take(winner, axis=0), (*xlim, *ylim), smooth=True)]
         for (i, j), f, color in zip(PAIRS, pairwise.T, PAIR_COLORS):
             boundary = contour_generator(u, v, f.reshape(u.shape)).lines(0)
             label = f"{GLYPHS[i]} against {GLYPHS[j]}"
@@ -96,14 +105,14 @@ class Votes(PointEditor):
         if len(np.unique(self.y)) < 3:
             problem = "An election needs all three classes. Add some points, or press Reset."
             return Scene([self.plane(points)], message=problem, alert=True)
-        model = SVMClassifier(kernel=self.kernel, C=self.C).fit(self.X, self.y)
+        model, regions = self.election()
         pairwise = model.pairwise_decision_function(self.query[None])
         totals = tally(pairwise, 3)[0]
         tied = totals.max() < 1.5 and not self.break_ties
         shown = "{:z.2f}" if self.break_ties else "{:z.0f}"
         readout = {name: shown.format(total) for name, total in zip(self.names, totals)}
         readout["winner"] = "a tie" if tied else self.names[totals.argmax()]
-        marks = [*self.regions(model), *points, Points(self.query, shape="X", size=16)]
+        marks = [*regions, *points, Points(self.query, shape="X", size=16)]
         labels = {"xlabel": "petal length (cm)", "ylabel": "petal width (cm)"}
         plane = self.plane(marks, width=2.1, **({} if self.data == "pinwheel" else labels))
         hint = "Click to move the cross. Each arrow points at a winner. Grey ground is a tie."
