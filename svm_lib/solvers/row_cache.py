@@ -15,11 +15,15 @@ def add_rows(
     total: Vector, table: Matrix, slots: Indices, amounts: Vector, start: int, stop: int
 ) -> None:
     """total += amounts @ table[slots] on columns start to stop, with no copy of the rows."""
-    part = total[start:stop]
-    for k in range(len(slots)):
-        row, amount = table[slots[k], start:stop], amounts[k]
-        for column in range(len(part)):
-            part[column] += amount * row[column]
+    part, last = total[start:stop], len(slots) - 1
+
+    def term(k: int) -> tuple[float, Vector]:
+        return (amounts[k] if k <= last else 0.0), table[slots[min(k, last)], start:stop]
+
+    for k in range(0, len(slots), 4):  # Memory delivers four rows at once sooner than in turn.
+        (p, a), (q, b), (r, c), (s, d) = term(k), term(k + 1), term(k + 2), term(k + 3)
+        for j in range(len(part)):
+            part[j] += p * a[j] + q * b[j] + r * c[j] + s * d[j]
 
 
 class RowCache:
