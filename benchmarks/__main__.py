@@ -56,13 +56,13 @@ def report(title: str, races: Iterable[Race], peers: list[str]) -> list[Race]:
 def draw(races: list[Race], path: Path) -> None:
     plots.use_style()
     races = sorted(races, key=lambda race: len(race.task.y))
-    figure, ax = plt.subplots(figsize=(8, 5.2))
+    figure, ax = plt.subplots(figsize=(8, 6.4))
     for peer, marker, color in [("scikit-learn", "o", plots.INK), ("intelex", "D", plots.GREEN)]:
         speedups = [race.speedups.get(peer, float("nan")) for race in races]
         ax.plot(speedups, [label(race) for race in races], marker, color=color, label=peer)
     ax.axvline(1, color=plots.RED, linewidth=1, label="equal speed")
     ax.set(xscale="log", xlabel="their time ÷ ours", title="Kernel fits († held out from tuning)")
-    ax.set_xticks([0.5, 1, 2, 5, 10, 20], ["0.5×", "1×", "2×", "5×", "10×", "20×"])
+    ax.set_xticks([1, 2, 5, 10, 20], ["1×", "2×", "5×", "10×", "20×"])
     ax.grid(axis="y", alpha=0.3)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     figure.savefig(path, dpi=110, bbox_inches="tight")
@@ -83,7 +83,7 @@ def main() -> None:
 
     for part, Model, tasks, peers in [
         ("kernel", SVMClassifier, inputs.kernel_tasks, ["scikit-learn", "intelex"]),
-        ("regression", SVMRegressor, inputs.regression_tasks, ["scikit-learn"]),
+        ("regression", SVMRegressor, inputs.regression_tasks, ["scikit-learn", "intelex"]),
         ("one-class", SVMOutlierDetector, inputs.one_class_tasks, ["scikit-learn"]),
     ]:
         if part in options.only:

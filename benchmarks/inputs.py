@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from skimage.data import lfw_subset
 from sklearn import datasets
 from sklearn.preprocessing import minmax_scale, scale
 
@@ -57,6 +58,22 @@ def wine(folder: Path) -> Table:
     return scale(table[:, :-1]), table[:, -1]
 
 
+def penguins(folder: Path) -> Table:
+    table = pd.read_csv(folder / "penguins.csv").dropna()
+    return scale(table.iloc[:, 2:6].to_numpy()), pd.factorize(table["species"])[0]
+
+
+def air_quality(folder: Path) -> Table:
+    """Five sensors and the weather, against the true level of carbon monoxide."""
+    table = pd.read_csv(folder / "AirQualityUCI.csv", sep=";", decimal=",", na_values=[-200])
+    table = table.filter(regex=r"^(CO\(GT\)|PT08.*|T|RH|AH)$").dropna().to_numpy()
+    return scale(table[:, 1:]), scale(table[:, 0])
+
+
+def high_or_low(table: Table) -> Table:
+    return table[0], table[1] > np.median(table[1])
+
+
 def kernel_tasks(folder: Path | None) -> Iterator[Task]:
     yield Task("moons", datasets.make_moons(2000, noise=0.3, random_state=0))
     yield Task("digits", datasets.load_digits(return_X_y=True), {"C": 10})
@@ -70,17 +87,27 @@ def kernel_tasks(folder: Path | None) -> Iterator[Task]:
         cubic = {"kernel": "poly", "gamma": "auto", "C": 10}
         yield Task("usps", (usps[:, 1:], usps[:, 0].round()), cubic)
         yield Task("adult", libsvm_file(folder / "a9a", 30_000), {"C": 5, "gamma": "auto"})
-
     cancer = standardised(datasets.load_breast_cancer(return_X_y=True))
-    yield Task("breast cancer", cancer, held_out=True)
-    yield Task("five classes", clusters(8000, 50, classes=5, seed=1), held_out=True)
-    yield Task("sphere", datasets.make_hastie_10_2(12_000, random_state=0), held_out=True)
-    yield Task("checkerboard", checkerboard(20_000), {"C": 10, "gamma": 2}, held_out=True)
+    yield Task("breast cancer", cancer)
+    yield Task("five classes", clusters(8000, 50, classes=5, seed=1))
+    yield Task("sphere", datasets.make_hastie_10_2(12_000, random_state=0))
+    yield Task("checkerboard", checkerboard(20_000), {"C": 10, "gamma": 2})
     if folder:
         mixture = pd.read_csv(folder / "esl_mixture.csv")
         X, y = mixture[["x1", "x2"]].to_numpy(), mixture["y"].to_numpy()
-        yield Task("mixture", (X, y), {"gamma": 1}, held_out=True)
-        yield Task("wine grades", wine(folder), held_out=True)
+        yield Task("mixture", (X, y), {"gamma": 1})
+        yield Task("wine grades", wine(folder))
+
+    faces = lfw_subset().reshape(200, -1), np.arange(200) < 100
+    yield Task("faces", faces, held_out=True)
+    yield Task("three classes", clusters(3000, 200, classes=3, seed=11), held_out=True)
+    shells = datasets.make_gaussian_quantiles(n_samples=6000, n_features=5, random_state=11)
+    yield Task("shells", shells, held_out=True)
+    circles = datasets.make_circles(25_000, noise=0.2, factor=0.5, random_state=11)
+    yield Task("circles", circles, held_out=True)
+    if folder:
+        yield Task("penguins", penguins(folder), held_out=True)
+        yield Task("air quality", high_or_low(air_quality(folder)), {"C": 10}, held_out=True)
 
 
 def regression_tasks(folder: Path | None) -> Iterator[Task]:
@@ -89,17 +116,27 @@ def regression_tasks(folder: Path | None) -> Iterator[Task]:
     X, t = datasets.load_diabetes(return_X_y=True)
     yield Task("diabetes", (scale(X), scale(t)))
     X, t = datasets.make_friedman3(5000, noise=0.1, random_state=0)
-    yield Task("friedman 3", (scale(X), scale(t)), {"C": 10}, held_out=True)
+    yield Task("friedman 3", (scale(X), scale(t)), {"C": 10})
     if folder:
-        yield Task("wine quality", wine(folder), held_out=True)
+        yield Task("wine quality", wine(folder))
+
+    X, t = datasets.make_friedman2(3000, noise=50, random_state=11)
+    yield Task("friedman 2", (scale(X), scale(t)), held_out=True)
+    if folder:
+        yield Task("air quality", air_quality(folder), held_out=True)
 
 
 def one_class_tasks(folder: Path | None) -> Iterator[Task]:
     yield Task("clusters", clusters(10_000, 20), {"nu": 0.1})
-    yield Task("digits", datasets.load_digits(return_X_y=True), {"nu": 0.5}, held_out=True)
+    yield Task("digits", datasets.load_digits(return_X_y=True), {"nu": 0.5})
     if folder:
         X, y = standardised(libsvm_file(folder / "svmguide1"))
-        yield Task("svmguide1", (X, y), {"nu": 0.2}, held_out=True)
+        yield Task("svmguide1", (X, y), {"nu": 0.2})
+
+    blobs = datasets.make_blobs(4000, 40, centers=5, random_state=11)
+    yield Task("blobs", blobs, {"nu": 0.05}, held_out=True)
+    if folder:
+        yield Task("air quality", air_quality(folder), {"nu": 0.3}, held_out=True)
 
 
 def linear_tasks(folder: Path | None) -> Iterator[Task]:
@@ -109,6 +146,13 @@ def linear_tasks(folder: Path | None) -> Iterator[Task]:
     if folder:
         yield Task("svmguide1", standardised(libsvm_file(folder / "svmguide1")))
         yield Task("adult", libsvm_file(folder / "a9a", 30_000))
-    yield Task("moons", datasets.make_moons(1500, noise=0.3, random_state=1), held_out=True)
-    yield Task("other clusters", clusters(5000, 100, seed=2), held_out=True)
-    yield Task("other clusters", clusters(20_000, 30, seed=3), held_out=True)
+    yield Task("moons", datasets.make_moons(1500, noise=0.3, random_state=1))
+    yield Task("other clusters", clusters(5000, 100, seed=2))
+    yield Task("other clusters", clusters(20_000, 30, seed=3))
+
+    yield Task("new clusters", clusters(3000, 40, seed=11), held_out=True)
+    yield Task("new clusters", clusters(25_000, 60, seed=12), held_out=True)
+    X, y = datasets.make_classification(15_000, 12, n_informative=6, weights=[0.9], random_state=11)
+    yield Task("rare class", (scale(X), y), held_out=True)
+    if folder:
+        yield Task("air quality", high_or_low(air_quality(folder)), held_out=True)

@@ -1,8 +1,9 @@
 """Our estimators beside their peers: the same data, the same settings, and answers compared."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import cvxopt
 import numpy as np
@@ -16,9 +17,11 @@ from svm_lib import SVMClassifier, SVMOutlierDetector, SVMRegressor
 from svm_lib.kernels import Matrix, Vector
 
 try:
-    from sklearnex.svm import SVC as IntelexSVC
+    from sklearnex import svm as intelex
+
+    INTELEX = {SVMClassifier: intelex.SVC, SVMRegressor: intelex.SVR}
 except ImportError:  # It is built for x86-64 only.
-    IntelexSVC = None
+    INTELEX = {}
 
 PEERS = {SVMClassifier: svm.SVC, SVMRegressor: svm.SVR, SVMOutlierDetector: svm.OneClassSVM}
 QUERIES = 3000
@@ -81,17 +84,15 @@ def start(Model: Any, task: Task, **settings: Any) -> tuple[Race, Any]:
 
 def kernel_race(Model: Any, task: Task) -> Race:
     race, ours = start(Model, task)
-    peer = race.run("scikit-learn", PEERS[Model](**task.parameters))
-    if Model is SVMClassifier and IntelexSVC:
-        race.run("intelex", IntelexSVC(**task.parameters))
+    peers = [race.run("scikit-learn", PEERS[Model](**task.parameters))]
+    if Model in INTELEX:
+        peers.append(race.run("intelex", INTELEX[Model](**task.parameters)))
     queries = np.resize(task.X, (QUERIES, task.X.shape[1]))
-    theirs, mine = (best_time(lambda m=m: m.predict(queries), 0.5)[0] for m in (peer, ours))  # type: ignore[misc]
+    mine, theirs = (best_time(partial(m.predict, queries), 0.5)[0] for m in (ours, peers[0]))
     race.speedups["predict"] = theirs / mine
-    reached, wanted = (dual_objective(model, task, ours.gamma_) for model in (ours, peer))
-    race.advantage, race.agreement = (
-        (reached - wanted) / abs(wanted),
-        agreement(ours, peer, queries),
-    )
+    reached, *wanted = (dual_objective(model, task, ours.gamma_) for model in (ours, *peers))
+    race.advantage = (reached - max(wanted)) / abs(max(wanted))
+    race.agreement = min(agreement(ours, peer, queries) for peer in peers)
     if race.advantage < -1e-5 or race.agreement < 0.999:
         raise RuntimeError(f"On {task.name} the answers differ: {race.advantage}, {race.agreement}")
     return race
@@ -100,11 +101,16 @@ def kernel_race(Model: Any, task: Task) -> Race:
 class DenseQP:
     """The textbook solution: the six arrays, handed whole to cvxopt."""
 
-    def fit(self, X: Matrix, labels: Vector) -> Any:
+    def fit(self, X: Matrix, labels: Vector) -> Self:
         y, n = np.where(labels == labels.max(), 1.0, -1.0), len(labels)
         G, h = np.vstack([-np.eye(n), np.eye(n)]), np.repeat([0.0, 1.0], n)
         arrays = np.outer(y, y) * (X @ X.T), -np.ones(n), G, h, y[None], np.zeros(1)
-        return cvxopt.solvers.qp(*map(cvxopt.matrix, arrays), options={"show_progress": False})
+        result = cvxopt.solvers.qp(*map(cvxopt.matrix, arrays), options={"show_progress": False})
+        self.coef_, self.b = (y * np.ravel(result["x"])) @ X, result["y"][0]
+        return self
+
+    def decision_function(self, X: Matrix) -> Vector:
+        return X @ self.coef_ + self.b
 
 
 def primal_objective(model: Any, task: Task) -> float:
@@ -119,10 +125,13 @@ def linear_race(task: Task) -> Race:
     if len(task.y) <= MOST_ROWS_FOR_LINEAR_SVC:
         same_problem.append(race.run("SVC", svm.SVC(kernel="linear")))
     if len(task.y) <= MOST_ROWS_FOR_DENSE_QP:
-        race.run("dense QP", DenseQP())
+        same_problem.append(race.run("dense QP", DenseQP()))
     reached = primal_objective(ours, task)
     excess = [primal_objective(peer, task) / reached - 1 for peer in same_problem]
-    race.advantage, race.agreement = excess[0], agreement(ours, same_problem[-1], task.X)
+    # LinearSVC also penalises b, so its predictions count only where there is no exact peer.
+    exact = same_problem[1:] or same_problem
+    race.advantage = excess[0]
+    race.agreement = min(agreement(ours, peer, task.X) for peer in exact)
     if min(excess) < -1e-12:
         raise RuntimeError(f"On {task.name} a peer found a better line.")
     return race

@@ -9,6 +9,7 @@ from svm_lib.resources import in_parallel, pieces
 
 Selection = Indices | slice
 EVERY = slice(None)
+ONE_BLOCK = 2e7  # In multiplications, counting 20 for an exp. Any less is not worth sharing out.
 BAND = 200  # Rows of a stored matrix that are computed together.
 MIRROR_FEATURES = 30  # With fewer, an entry is quicker to compute again than to copy.
 
@@ -51,18 +52,19 @@ class Gram:
 
     def stored(self) -> "Gram":
         """The same matrix computed once and held whole."""
-        if len(self) <= 2.5 * BAND:
+        n, d = self.data.shape
+        if n * n * (d + 20) <= ONE_BLOCK:
             return StoredGram(self.block(EVERY, EVERY))
-        K = np.empty((len(self), len(self)), self.data.dtype)
+        K = np.empty((n, n), self.data.dtype)
 
         def fill(band: slice) -> None:
-            if self.data.shape[1] < MIRROR_FEATURES:
+            if d < MIRROR_FEATURES:
                 K[band] = self.block(band, EVERY)
             else:
                 part = K[band, : band.stop] = self.block(band, slice(band.stop))
                 K[: band.start, band] = part[:, : band.start].T
 
-        in_parallel(fill, pieces(len(self), BAND)[::-1])
+        in_parallel(fill, pieces(n, min(BAND, 1 + n // 4))[::-1])
         return StoredGram(K)
 
     def rounded(self) -> "Gram":

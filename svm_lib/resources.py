@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
-from threading import Lock, local
+from threading import Lock, get_ident
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -21,7 +21,7 @@ TILE_ENTRIES = 2**17  # A block this size stays in the processor's cache while w
 MOST_THREADS = 4  # Beyond this, threads mostly queue for Python's interpreter lock.
 
 _blas_is_held = Lock()
-_this_thread = local()
+_busy_threads: set[int] = set()
 
 
 def require_memory(needed: float, purpose: str, instead: str) -> None:
@@ -68,21 +68,23 @@ def own_threads() -> Iterator[None]:
 
 def in_parallel(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`job` on every item. The caller works too, so that Ctrl-C is heard."""
-    # Within another call's job, the other cores are busy already.
-    if len(items) < 2 or getattr(_this_thread, "has_job", False):
+    # Inside another call's job, cores come free only as that call runs out of items.
+    idle_cores = _blas()[1] - len(_busy_threads | {get_ident()})
+    if len(items) < 2 or idle_cores < 1:
         return [job(item) for item in items]
     waiting = enumerate(items)
     results: dict[int, Result] = {}
 
     def work() -> None:
-        _this_thread.has_job = True
+        newly_busy = {get_ident()} - _busy_threads
+        _busy_threads.update(newly_busy)
         try:
             for position, item in waiting:
                 results[position] = job(item)
         finally:
-            _this_thread.has_job = False
+            _busy_threads.difference_update(newly_busy)
 
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(_blas()[1], len(items)) - 1)]
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(min(idle_cores, len(items) - 1))]
     try:
         work()
     finally:

@@ -20,8 +20,10 @@ from svm_lib.resources import in_parallel, require_memory
 from svm_lib.separability import NotSeparableError
 from svm_lib.solvers.settings import PairSelector, Run
 
-# Smaller classes spend their time in Python, which threads cannot share.
-SHARED_CLASS_SIZES = range(100, 2000)
+# Smaller pairs spend their time in Python, which threads cannot share. Larger ones take turns, so
+# that only one row cache exists.
+SHARED_CLASS_SIZES = range(150, 2000)
+SHARED_LINEAR_FEATURES = 40
 
 
 def tally(pairwise: Matrix, n_classes: int) -> Matrix:
@@ -169,9 +171,10 @@ class SVMClassifier(ClassifierMixin, BaseSVM):
             return solution, run
 
         pairs = list(combinations(range(len(names)), 2))
-        # Small pairs share the cores. Large ones take turns, so that only one row cache exists.
         side_by_side = (
-            np.bincount(labels).max() in SHARED_CLASS_SIZES and self.pair_selector is None
+            int(np.bincount(labels).max()) in SHARED_CLASS_SIZES
+            and (self.kernel != "linear" or gram.data.shape[1] >= SHARED_LINEAR_FEATURES)
+            and self.pair_selector is None
         )
         solved = in_parallel(solve_pair, pairs) if side_by_side else list(map(solve_pair, pairs))
         return [solution for solution, _ in solved], [run for _, run in solved], dual_coef

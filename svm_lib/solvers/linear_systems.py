@@ -27,7 +27,7 @@ def cholesky_solver(M: Matrix) -> Callable[[Vector], Vector]:
 def dense_solver(K: Matrix, D: Vector) -> NewtonSolver:
     """Factorise the n-by-n system: O(n³)."""
     # Σ step is fixed, so a constant added to K only shifts b. It keeps M well conditioned.
-    shift = K.diagonal().mean()
+    shift = K.trace() / len(K)
     M = K + shift
     M.flat[:: len(M) + 1] += D
     inverse = cholesky_solver(M)

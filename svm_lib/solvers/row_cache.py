@@ -31,7 +31,7 @@ class RowCache:
 
     def __init__(self, gram: Gram, room: int) -> None:
         n, dtype = len(gram), gram.data.dtype
-        self.gram = gram
+        self.gram, self.room = gram, room
         if isinstance(gram, StoredGram):
             self.table, self.slot_of_row = gram.data, np.arange(n)
             return

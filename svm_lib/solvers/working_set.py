@@ -41,7 +41,9 @@ class Search:
         may_round = problem.forgives_rounding and run.tol >= 1e-4 and run.pair_selector is None
         gram = problem.gram.rounded() if may_round else problem.gram
         self.is_whole = is_whole(gram, len(problem.s))
-        self.cache = RowCache(gram.stored() if self.is_whole else gram, resources.CACHE_BYTES)
+        # The rest of the room is for the caches of shrunken problems, each within the last.
+        room = resources.CACHE_BYTES - resources.CACHE_BYTES // SHRINKING
+        self.cache = RowCache(gram.stored() if self.is_whole else gram, room)
         # On a whole matrix, a few extra steps cost less than a certificate that fails.
         self.goal = run.tol * problem.unit / (5 if self.is_whole else 1)
         zeros = np.zeros(len(problem.s))
@@ -120,7 +122,7 @@ class Search:
             if is_last or is_whole(gram, len(gram)):
                 self._by_pairs(gram.stored().data, part, max(goal, near), allowed)
             else:
-                smaller = RowCache(gram, resources.CACHE_BYTES // SHRINKING)
+                smaller = RowCache(gram, cache.room // SHRINKING)
                 self._by_parts(smaller, part, max(goal, near), allowed)
             change = part[1] - coef[chosen]
             (moved,) = change.nonzero()
