@@ -56,7 +56,7 @@ def report(title: str, races: Iterable[Race], peers: list[str]) -> list[Race]:
 def draw(races: list[Race], path: Path) -> None:
     plots.use_style()
     races = sorted(races, key=lambda race: len(race.task.y))
-    figure, ax = plt.subplots(figsize=(8, 6.4))
+    figure, ax = plt.subplots(figsize=(8, 7))
     for peer, marker, color in [("scikit-learn", "o", plots.INK), ("intelex", "D", plots.GREEN)]:
         speedups = [race.speedups.get(peer, float("nan")) for race in races]
         ax.plot(speedups, [label(race) for race in races], marker, color=color, label=peer)

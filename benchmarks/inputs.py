@@ -97,16 +97,20 @@ def kernel_tasks(folder: Path | None) -> Iterator[Task]:
         X, y = mixture[["x1", "x2"]].to_numpy(), mixture["y"].to_numpy()
         yield Task("mixture", (X, y), {"gamma": 1})
         yield Task("wine grades", wine(folder))
+        yield Task("penguins", penguins(folder))
+    yield Task("faces", (lfw_subset().reshape(200, -1), np.arange(200) < 100))
+    yield Task("three classes", clusters(3000, 200, classes=3, seed=11))
 
-    faces = lfw_subset().reshape(200, -1), np.arange(200) < 100
-    yield Task("faces", faces, held_out=True)
-    yield Task("three classes", clusters(3000, 200, classes=3, seed=11), held_out=True)
+    blobs = datasets.make_blobs(600, 10, centers=4, cluster_std=6, random_state=11)
+    yield Task("four blobs", blobs, held_out=True)
+    yield Task("new clusters", clusters(1200, 100, seed=13), held_out=True)
     shells = datasets.make_gaussian_quantiles(n_samples=6000, n_features=5, random_state=11)
     yield Task("shells", shells, held_out=True)
     circles = datasets.make_circles(25_000, noise=0.2, factor=0.5, random_state=11)
     yield Task("circles", circles, held_out=True)
     if folder:
-        yield Task("penguins", penguins(folder), held_out=True)
+        usps = np.load(folder / "usps.npz")["test"] / 1000
+        yield Task("usps test rows", (usps[:, 1:], usps[:, 0].round()), held_out=True)
         yield Task("air quality", high_or_low(air_quality(folder)), {"C": 10}, held_out=True)
 
 

@@ -1,8 +1,10 @@
 """How loops are compiled, and an argmax that the processor can run on many numbers at once.
 
-A loop that remembers where it saw its best score must finish each comparison before the next. The
-largest of many integers can be found in any order. So each score becomes an integer of the same
-rank, and its last few bits are traded for its position.
+A loop that remembers where it saw its best score must finish each comparison before the next. A
+plain maximum can be taken in any order, and quickest of integers. So each score becomes an integer
+of the same rank, and its last few bits are traded for its position.
+
+numba's cache watches only a function's own file. After an edit here, delete solvers/__pycache__.
 """
 
 from math import frexp

@@ -61,7 +61,7 @@ def own_threads() -> Iterator[None]:
             library.set_num_threads(1)
         yield
     finally:
-        for library, threads in before:
+        for library, threads in reversed(before):
             library.set_num_threads(threads)
         _blas_is_held.release()
 

@@ -17,8 +17,8 @@ EXACT_ROWS = 300  # Up to this size SMO's answer is finished exactly, whatever t
 STORED_ROWS = 2500  # Up to this size the whole of K is cheap to hold.
 DENSE_VARIABLES = 4000  # Up to this size the dense interior-point method takes seconds.
 SMOOTHING_ROWS = 400  # From this size a linear fit starts with Newton's method on the primal.
-SMO_STEPS_PER_VARIABLE = 500
-RESCUE_WORK_PER_STEP = 4000  # One SMO step costs as much as this much of every Newton step.
+SMO_STEPS_PER_VARIABLE = 1500
+RESCUE_WORK_PER_STEP = 1200  # One SMO step costs as much as this much of every Newton step.
 EASY_STIFFNESS = 1e6  # A larger C is reached in stages, each starting from the one before.
 STAGE = 1e3
 

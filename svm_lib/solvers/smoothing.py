@@ -103,6 +103,7 @@ def solve(problem: DualProblem, run: Run) -> Vector:
                 break
             gradient += t * step * is_w - combination((own - before).astype(Z.dtype), rows)
         coef[near] = own
+        del band, rows  # They may be larger than X, so free them before the next are made.
         is_free = problem.is_free(coef)
         run.report(f"Newton step, {is_free.sum():,} points in the band")
         if np.count_nonzero(is_free != was_free) <= 3 and h < problem.unit / 10:

@@ -93,11 +93,13 @@ class Search:
         # A learner's own selector is plain Python, so the loop that calls it runs uncompiled.
         select = None if run.pair_selector is None else run.select_pair
         run_pairs = smo.run_pairs if select is None else smo.run_pairs.py_func
+        batch = STEPS_PER_CALL if select is None else STEPS_PER_CALL // 10
+        wishes, coef, lower, upper = state
         while True:
-            allowed = min(limit - run.iterations, STEPS_PER_CALL)
-            steps = run_pairs(K, state[0], state[1], state[2], state[3], goal, allowed, select)
+            before, allowed = coef.copy(), min(limit - run.iterations, batch)
+            steps = run_pairs(K, wishes, coef, lower, upper, goal, allowed, select)
             run.iterations += steps
-            if steps < STEPS_PER_CALL:
+            if steps < batch or (coef == before).all():
                 return
             self._left(state)
 
@@ -108,10 +110,10 @@ class Search:
             if not left > goal:
                 return
             unsettled = is_unsettled(state, floor, ceiling)
-            # Solving a part precisely is wasted work while the rest still disagree.
             count = np.count_nonzero(unsettled)
             # Free points never settle. If they are most of what is left, no more will drop out.
             is_last = count <= WHOLE_STORED and count_free(state) >= 0.7 * count
+            # Solving a part precisely is wasted work while the rest still disagree.
             if is_last or SHRINKING * count <= len(coef):
                 (chosen,), near, allowed = unsettled.nonzero(), left / 1000, limit
             else:

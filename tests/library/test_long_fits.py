@@ -100,6 +100,15 @@ def test_a_learners_selector_reaches_the_same_optimum():
     assert_allclose(own.alpha_, SVMClassifier().fit(X, y).alpha_, atol=1e-8)
 
 
+@pytest.mark.filterwarnings("ignore:This fit is not certified")
+@pytest.mark.parametrize("rows", [60, 400, 1100])
+def test_a_selector_that_gets_nowhere_is_soon_given_up(rows):
+    calls = []
+    stuck = SVMClassifier(pair_selector=lambda *_: calls.append(1) or (0, 0))
+    stuck.fit(*data_for(SVMClassifier, rows))
+    assert 0 < len(calls) <= 4000
+
+
 @pytest.mark.parametrize("pair", [None, (0, 60), (0.5, 1), 3])
 def test_a_selectors_bad_pair_is_named(pair):
     with pytest.raises(ValueError, match="two indices"):
