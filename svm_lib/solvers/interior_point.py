@@ -8,9 +8,9 @@ import cvxopt
 import numpy as np
 
 from svm_lib.dual import DualProblem
-from svm_lib.gram import Gram, LinearGram
+from svm_lib.gram import EVERY, Gram, LinearGram
 from svm_lib.kernels import Matrix, Vector
-from svm_lib.solvers.linear_systems import NewtonSolver, dense_solver, low_rank_solver
+from svm_lib.solvers.linear_systems import NewtonSolver, dense_solver, low_rank_solver, twin_solver
 from svm_lib.solvers.settings import Run
 
 OPTIONS = {"show_progress": False, "abstol": 1e-30, "reltol": 1e-9, "feastol": 1e-7}
@@ -95,18 +95,26 @@ def solve(problem: DualProblem, run: Run, expect_small: bool) -> Vector:
     scale = min(problem.stiffness, 1.0) * problem.unit / gram.size
     factor = scale / problem.unit
     if isinstance(gram, LinearGram) and is_low_rank(gram):
-        X: Matrix = gram.data[rows] * np.sqrt(factor)
+        X: Matrix = gram.data * np.sqrt(factor)
         times_K, newton_solver = (lambda x: X @ (x @ X)), partial(low_rank_solver, X)
     else:
-        K = gram.block(rows, rows) * factor
+        K = gram.block(EVERY, EVERY) * factor
         times_K, newton_solver = (lambda x: K @ x), partial(dense_solver, K)
+    if len(rows) > len(gram):
+        newton_solver = partial(twin_solver, newton_solver)
     # With one class no alpha can pass delta, however far away its own bound is.
     lower, upper = problem.lower, np.minimum(problem.upper, 2 * problem.delta or np.inf)
     box = (lower / scale, upper / scale)
     target = problem.target / problem.unit
     try:
         x, from_below, from_above = box_qp(
-            times_K, newton_solver, target, box, problem.delta / scale, run, expect_small
+            lambda x: times_K(problem.by_row(x))[rows],
+            newton_solver,
+            target,
+            box,
+            problem.delta / scale,
+            run,
+            expect_small,
         )
     except (ArithmeticError, ValueError):
         # Rounding broke cvxopt down. The exact finish can start from nothing, if more slowly.

@@ -55,3 +55,18 @@ def low_rank_solver(X: Matrix, D: Vector) -> NewtonSolver:
         return root * (root * r - Z @ w_and_b), w_and_b[-1]
 
     return solve
+
+
+def twin_solver(solver_of: Callable[[Vector], NewtonSolver], D: Vector) -> NewtonSolver:
+    """Regression has two variables for each row. K sees only their sum, so solve for that."""
+    first, second = D.reshape(2, -1)
+    both = first + second
+    solve_for_sums = solver_of(first * (second / both))
+
+    def solve(r: Vector, total: float) -> tuple[Vector, float]:
+        r_first, r_second = r.reshape(2, -1)
+        sums, b = solve_for_sums((second * r_first + first * r_second) / both, total)
+        lead = r_first - r_second
+        return np.concatenate([(second * sums + lead) / both, (first * sums - lead) / both]), b
+
+    return solve

@@ -19,7 +19,7 @@ from svm_lib.solvers.settings import Run
 
 ROUNDS = 14
 STEPS_PER_ROUND = 80
-NARROWING = 4
+NARROWING = 3
 REACH = 2  # In band widths. A point that is set aside wrongly comes back in the next round.
 CURVATURE_ROWS = 20  # For each feature. More would refine the step but hardly change it.
 
@@ -102,11 +102,18 @@ def solve(problem: DualProblem, run: Run) -> Vector:
             if np.abs(rise).max() < h / 3:
                 break
             gradient += t * step * is_w - combination((own - before).astype(Z.dtype), rows)
+        else:
+            if h < problem.unit / 10:  # Too narrow for Newton's method, so the last round is best.
+                return previous
         coef[near] = own
         del band, rows  # They may be larger than X, so free them before the next are made.
         is_free = problem.is_free(coef)
         run.report(f"Newton step, {is_free.sum():,} points in the band")
-        if np.count_nonzero(is_free != was_free) <= 3 and h < problem.unit / 10:
+        # The exact finish can mend a few wrong guesses sooner than another round could.
+        has_settled = (
+            np.count_nonzero(is_free != was_free) <= 3 + min(is_free.sum(), len(line)) / 20
+        )
+        if has_settled and h < problem.unit / 10:
             break
         h, was_free = h / NARROWING, is_free
     return coef

@@ -1,5 +1,7 @@
 """Each shortcut that the solvers take must give what the long way gives, with little work."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -11,7 +13,7 @@ from svm_lib import SVMClassifier, SVMOutlierDetector, SVMRegressor, dual
 from svm_lib.compiled import as_integer
 from svm_lib.gram import gram_of
 from svm_lib.kernels import RBF, Kernel
-from svm_lib.solvers import active_set, choosing, smo, working_set
+from svm_lib.solvers import active_set, choosing, linear_systems, smo, working_set
 
 PEERS = {SVMClassifier: svm.SVC, SVMRegressor: svm.SVR, SVMOutlierDetector: svm.OneClassSVM}
 
@@ -108,6 +110,24 @@ def test_a_crowd_on_the_margin_is_finished_in_few_rounds(is_discrete, monkeypatc
     assert model.certificate_.primal == pytest.approx(10 * 2 * y.sum(), rel=1e-9)
     assert model.certificate_.kkt_violation < 1e-9
     assert 0 < len(rounds) < 40
+
+
+@pytest.mark.parametrize("stiffest", [1, 1e12])
+def test_regressions_halved_system_has_the_full_ones_answer(stiffest):
+    rng = np.random.default_rng(0)
+    K, r = RBF(0.5)(*[rng.normal(size=(30, 3))] * 2), rng.normal(size=60)
+    D = rng.uniform(0.1, 1, 60) * np.repeat([1, stiffest], 30)
+    halved = linear_systems.twin_solver(partial(linear_systems.dense_solver, K), D)
+    step, b = halved(r, 0.5)
+    assert_allclose((np.tile(K, (2, 2)) + np.diag(D)) @ step + b, r, atol=1e-12)
+    assert step.sum() == pytest.approx(0.5)
+
+
+def test_newtons_method_needs_no_rescue_with_hundreds_of_features():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(8000, 300))
+    model = SVMRegressor(kernel="linear").fit(X, X[:, 0] + rng.normal(size=8000))
+    assert model.certificate_.optimal and model.solver_ == "newton"
 
 
 def test_a_tight_tolerance_does_not_chase_rounding_errors():
