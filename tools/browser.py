@@ -15,6 +15,7 @@ import argparse
 import json
 import math
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -38,6 +39,21 @@ QUIET_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networki
 def find_chromium() -> str | None:
     names = ("chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def wait_for_address(server: subprocess.Popen[bytes], log: Path) -> str:
+    """The local address in a Jupyter server's log. It is printed a moment before it works."""
+    deadline = time.monotonic() + PATIENCE_S
+    while server.poll() is None and time.monotonic() < deadline:
+        printed = log.read_text("utf-8")
+        if found := re.search(r"(http://(127\.0\.0\.1):(\d+)\S*)\n", printed):
+            with (
+                suppress(ConnectionRefusedError),
+                socket.create_connection((found[2], int(found[3]))),
+            ):
+                return found[1]
+        time.sleep(0.1)
+    raise RuntimeError(f"The server did not start:\n{log.read_text('utf-8')}")
 
 
 @contextmanager
@@ -70,11 +86,7 @@ def jupyter_lab(folder: Path, dark: bool = False) -> Iterator[str]:
     with log.open("w") as output:
         server = subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output)
     try:
-        deadline = time.monotonic() + PATIENCE_S
-        while "is running at" not in log.read_text():
-            if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
-            time.sleep(0.1)
+        wait_for_address(server, log)
         yield f"http://127.0.0.1:{port}/lab/tree/lab.ipynb?token={token}"
     finally:
         server.terminate()

@@ -7,14 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from svm_course import FIRST_LESSON, course_files
-from tools.browser import PATIENCE_S, ROOT
+from tools.browser import PATIENCE_S, ROOT, wait_for_address
 from tools.refresh import read
 
 UV = os.environ.get("UV") or shutil.which("uv")
@@ -115,11 +114,8 @@ def test_it_opens_the_first_lesson_in_jupyterlab(student, tmp_path):
     with log.open("w") as output:
         server = subprocess.Popen(["svm-course"], stderr=output, **student | {"env": env})
     try:
-        deadline = time.monotonic() + PATIENCE_S
-        while not (found := re.search(r"(http://127\.0\.0\.1:\d+)(\S+)(\?\S+)\n", log.read_text())):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        host, path, token = found.groups()
+        address = wait_for_address(server, log)
+        host, path, token = re.fullmatch(r"(http://[^/]+)(\S+)(\?\S+)", address).groups()
         assert path == f"/lab/tree/{FIRST_LESSON}"
         with build_opener(ProxyHandler({})).open(f"{host}/files/{FIRST_LESSON}{token}") as answer:
             assert answer.read() == (ROOT / FIRST_LESSON).read_bytes()

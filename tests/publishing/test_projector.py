@@ -5,13 +5,12 @@ import re
 import socket
 import subprocess
 import sys
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from svm_lib import explore
-from tools.browser import PATIENCE_S, ROOT
+from tools.browser import PATIENCE_S, ROOT, wait_for_address
 
 COMMAND = [sys.executable, "-m", "tools.projector", "--no-browser"]
 PATIENT = {"timeout": 1000 * PATIENCE_S}
@@ -26,11 +25,7 @@ def address(browser, tmp_path_factory):
     with log.open("w") as output:
         server = subprocess.Popen([*COMMAND, f"--port={port}"], cwd=ROOT, stderr=output)
     try:
-        deadline = time.monotonic() + PATIENCE_S
-        while not (found := re.search(r"running at:\s+(\S+)\n", log.read_text("utf-8"))):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
-            time.sleep(0.1)
-        yield found[1]
+        yield wait_for_address(server, log)
     finally:
         server.terminate()
         server.wait(PATIENCE_S)
