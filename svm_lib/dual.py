@@ -102,7 +102,7 @@ class DualProblem:
         reluctance = np.where(coef != end, -np.sign(shortfall) * wishes, np.inf)
         # A point on a bound has its whole box to cross, so only the first few need sorting.
         enough = np.count_nonzero(self.is_free(coef)) + abs(shortfall) / self.u.min()
-        last = int(min(enough, len(coef) - 1))
+        last = int(min(len(coef) - 1, enough))
         (few,) = (reluctance <= np.partition(reluctance, last)[last]).nonzero()
         order = few[np.argsort(reluctance[few], kind="stable")]
         room = np.abs(end[order] - coef[order])

@@ -101,7 +101,7 @@ class BaseSVM(BaseEstimator):
             # Centring changes neither w nor any distance, and keeps K well conditioned.
             centred = self.kernel == "rbf" or (self.kernel == "linear" and may_centre)
             self._centre = mean if centred else np.zeros_like(mean)
-            shifted = X - self._centre
+            shifted = np.subtract(X, self._centre, order="C")  # The solvers read whole rows.
             if self.kernel == "linear":
                 self._kernel = Kernel()
             elif self.kernel == "poly":

@@ -35,8 +35,9 @@ def plan(problem: DualProblem, run: Run) -> list[str]:
         return ["smo" if run.solver == "auto" else run.solver]
     n, d = problem.gram.data.shape
     if interior_point.is_low_rank(problem.gram):
-        first = ["smo"] if d > max(50, n / 20) else []
-        return first + (["newton"] if n >= SMOOTHING_ROWS else []) + ["cvxopt"]
+        if n < SMOOTHING_ROWS:
+            return ["smo", "cvxopt"] if d > 50 else ["cvxopt"]
+        return ["smo", "newton", "cvxopt"] if 5 * d > n else ["newton", "cvxopt"]
     if isinstance(problem.gram, LinearGram) and d <= 50:
         return ["cvxopt"]
     return ["smo", "cvxopt"] if len(problem.s) <= DENSE_VARIABLES else ["smo"]

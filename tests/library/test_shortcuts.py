@@ -130,6 +130,12 @@ def test_newtons_method_needs_no_rescue_with_hundreds_of_features():
     assert model.certificate_.optimal and model.solver_ == "newton"
 
 
+def test_a_column_major_table_is_laid_out_by_rows_for_the_solver():
+    X = np.asfortranarray(data_for(SVMClassifier)[0])
+    gram = SVMClassifier(kernel="linear")._gram(X, np.ones(60), np.arange(60))
+    assert gram.data.flags.c_contiguous
+
+
 def test_a_tight_tolerance_does_not_chase_rounding_errors():
     X = np.random.default_rng(589).normal(size=(900, 2)).round()
     with pytest.warns(UserWarning, match="surround the origin"):
