@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svm_lib.gram import EVERY, Gram, Selection
+from svm_lib.gram import Gram
 from svm_lib.kernels import Indices, Vector
 
 
@@ -84,9 +84,9 @@ class DualProblem:
         ceiling = float(np.where(coef > self.lower, wishes, np.inf).min())
         return (floor if floor > -np.inf else ceiling), (ceiling if ceiling < np.inf else floor)
 
-    def is_free(self, coef: Vector, among: Selection = EVERY) -> Vector:
+    def is_free(self, coef: Vector) -> Vector:
         """Which coefficients lie strictly between their bounds?"""
-        return (self.lower[among] < coef[among]) & (coef[among] < self.upper[among])
+        return (self.lower < coef) & (coef < self.upper)
 
     def clipped(self, coef: Vector) -> Vector:
         return np.minimum(np.maximum(coef, self.lower), self.upper)  # Quicker than np.clip.

@@ -34,9 +34,7 @@ def plan(problem: DualProblem, run: Run) -> list[str]:
     if run.solver != "auto" or run.pair_selector is not None:
         return ["smo" if run.solver == "auto" else run.solver]
     n, d = problem.gram.data.shape
-    if interior_point.is_low_rank(problem.gram):
-        if n < SMOOTHING_ROWS:
-            return ["smo", "cvxopt"] if d > 50 else ["cvxopt"]
+    if interior_point.is_low_rank(problem.gram) and n >= SMOOTHING_ROWS:
         return ["smo", "newton", "cvxopt"] if 5 * d > n else ["newton", "cvxopt"]
     if isinstance(problem.gram, LinearGram) and d <= 50:
         return ["cvxopt"]
@@ -89,7 +87,9 @@ def by_smo(problem: DualProblem, run: Run, has_rescue: bool) -> Solution:
     is_linear = isinstance(problem.gram, LinearGram)
     is_stored = is_worth_storing(problem.gram)
     searched = replace(problem, gram=problem.gram.stored()) if is_stored else problem
-    problem, easy = problem if is_linear else searched, searched.softened(EASY_STIFFNESS)
+    if not is_linear:  # A linear model keeps w, which K would lose.
+        problem = searched
+    easy = searched.softened(EASY_STIFFNESS)
 
     steps = SMO_STEPS_PER_VARIABLE * max(variables, 200)
     if has_rescue:

@@ -33,6 +33,7 @@ def working_set(
             chosen[first], is_taken[k] = k, True
 
     # Dealing the points into groups, and taking the best of each, is far quicker than sorting.
+    # Their number is odd, so that labels which alternate do not leave each group with one class.
     groups, spare = (first - 2) // 2 | 1, spare_bits(len(coef))
     best = np.full(2 * groups, NOBODY)
     rising, falling = best[:groups], best[groups:]

@@ -85,9 +85,11 @@ class Search:
             self._by_pairs(self.cache.table, self.state, self.goal, self.limit)
         else:
             self._by_parts(self.cache, self.state, self.goal, self.limit)
-        return self._left(self.state)[0] <= self.goal
+        floor, ceiling = self._survey(self.state)
+        return floor - ceiling <= self.goal
 
     def _by_pairs(self, K: Matrix, state: Matrix, goal: float, limit: int) -> None:
+        """Plain SMO on a matrix that is held whole."""
         run = self.run
         K = K if len(K) == state.shape[1] else np.tile(K, (2, 2))  # Regression has each row twice.
         # A learner's own selector is plain Python, so the loop that calls it runs uncompiled.
@@ -101,12 +103,14 @@ class Search:
             run.iterations += steps
             if steps < batch or (coef == before).all():
                 return
-            self._left(state)
+            self._survey(state)  # For its report.
 
     def _by_parts(self, cache: RowCache, state: Matrix, goal: float, limit: int) -> None:
+        """Solve the unsettled points if they are few, or else a working set, and repeat."""
         n, (wishes, coef), chosen = len(cache.gram), state[:2], np.arange(0)
         while self.run.iterations < limit:
-            left, floor, ceiling = self._left(state)
+            floor, ceiling = self._survey(state)
+            left = floor - ceiling
             if not left > goal:
                 return
             unsettled = is_unsettled(state, floor, ceiling)
@@ -133,8 +137,8 @@ class Search:
             coef[chosen] = part[1]
             wishes.reshape(-1, n)[:] -= cache.sums(change[moved], rows[moved])
 
-    def _left(self, state: Matrix) -> tuple[float, float, float]:
-        """The disagreement, which is also reported, with its floor and ceiling."""
+    def _survey(self, state: Matrix) -> tuple[float, float]:
+        """The floor and the ceiling. A verbose run also reports how far apart they are."""
         floor, ceiling = smo.floor_and_ceiling(*state)
         self.run.report(f"SMO, KKT violation {(floor - ceiling) / 2 / self.problem.unit:.1e}")
-        return floor - ceiling, floor, ceiling
+        return floor, ceiling
